@@ -1,0 +1,1 @@
+"""params.yaml as validated, frozen types, and the study presets."""

@@ -1,0 +1,83 @@
+"""How a grader is trained and probed. Recipes are data: no code knows a variant by name."""
+
+from typing import Any, Literal
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    JsonValue,
+    PositiveInt,
+    model_serializer,
+    model_validator,
+)
+
+from bench.config.base import Name, Settings
+
+
+class Step(BaseModel):
+    """A registered function and its settings, written `name` or `name: {setting: value}`."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    settings: dict[str, JsonValue]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_yaml(cls, written: Any) -> dict[str, Any]:
+        if isinstance(written, str):
+            return {"name": written, "settings": {}}
+        if not isinstance(written, dict) or len(written) != 1:
+            raise ValueError("write one step, as `name` or as `name: {setting: value}`")
+        ((name, settings),) = written.items()
+        return {"name": name, "settings": {} if settings is None else settings}
+
+    @model_serializer
+    def _as_yaml(self) -> JsonValue:
+        return {self.name: self.settings} if self.settings else self.name
+
+
+Steps = tuple[Step, ...]
+
+
+class Recipe(Settings):
+    """Everything but the seed and the data that decides a run's weights."""
+
+    train_on: Name
+    validate_on: Name
+    preprocessing: Steps
+    augmentation: Steps = ()
+    model: Step
+    loss: Step
+    optimiser: Step
+    schedule: Step
+    batch_size: PositiveInt
+    epochs: PositiveInt
+    patience: PositiveInt | None = None
+    select_by: Literal["qwk", "loss"]
+
+
+class Variant(Recipe):
+    """A recipe, and what its runs are asked to predict."""
+
+    description: str = ""
+    cohorts: tuple[Name, ...] | None = None
+    probes: tuple[Name, ...] = ()
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(**{field: getattr(self, field) for field in Recipe.model_fields})
+
+
+class Probe(Settings):
+    """A change to the preprocessing, made at prediction time only."""
+
+    description: str = ""
+    cohorts: tuple[Name, ...]
+    before: Steps = ()
+    without: tuple[str, ...] = ()
+    after: Steps = ()
+
+    def applied_to(self, preprocessing: Steps) -> Steps:
+        kept = (step for step in preprocessing if step.name not in self.without)
+        return (*self.before, *kept, *self.after)

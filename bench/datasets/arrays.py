@@ -1,0 +1,99 @@
+"""Decoding a cohort once, in parallel, into arrays that later stages memory-map.
+
+An array's file is named after the images, the settings and the code that made it. So a new
+variant adds its arrays and leaves the others alone, and a stale array is never read.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench import layout
+from bench.config.recipe import Steps
+from bench.console import progress
+from bench.datasets.prepared import ImageIndex
+from bench.errors import InputError, refuse
+from bench.files import atomic, code_digest, digest
+from bench.imaging.decode import Pixels, decode
+from bench.imaging.preprocessing import preprocessor
+
+_PREPROCESSING_CODE = ("imaging/decode.py", "imaging/preprocessing.py", "imaging/field_of_view.py")
+_IMAGES_IN_FLIGHT = 256
+
+
+@dataclass(frozen=True)
+class View:
+    """One array for each photograph, always of the same shape."""
+
+    key: str
+    compute: Callable[[Pixels], NDArray[Any]]
+
+
+def preprocessed(steps: Steps) -> View:
+    settings = [step.model_dump() for step in steps]
+    return View(digest(settings, code_digest(*_PREPROCESSING_CODE)), preprocessor(steps))
+
+
+SOURCE_SIZE = View("source-size", lambda image: np.array([image.shape[1], image.shape[0]]))
+
+
+def load_view(index: ImageIndex, view: View) -> NDArray[Any]:
+    build_views(index, [view])
+    array: NDArray[Any] = np.load(_path(index, view), mmap_mode="r")
+    return array
+
+
+def build_views(index: ImageIndex, views: Sequence[View]) -> None:
+    """Write those of the views that are missing, decoding each photograph once for all of them."""
+    missing = {path: view for view in views if not (path := _path(index, view)).exists()}
+    if not missing:
+        return
+
+    def compute(photograph: Path) -> list[NDArray[Any]] | InputError:
+        try:
+            pixels = decode(photograph)
+        except InputError as error:
+            return error
+        return [view.compute(pixels) for view in missing.values()]
+
+    photographs = [entry.path for entry in index.images]
+    problems = []
+    # Threads suffice, since OpenCV releases the GIL, and they need no shared memory.
+    with ExitStack() as stack, ThreadPoolExecutor(os.cpu_count()) as pool:
+        partials = [stack.enter_context(atomic(path)) for path in missing]
+        files = [stack.enter_context(partial.open("wb")) for partial in partials]
+        results = (
+            result
+            for start in range(0, len(photographs), _IMAGES_IN_FLIGHT)
+            for result in pool.map(compute, photographs[start : start + _IMAGES_IN_FLIGHT])
+        )
+        for result in progress(results, f"Decoding {index.cohort}", len(photographs)):
+            if isinstance(result, InputError):
+                problems.append(str(result))
+                continue
+            for file, row in zip(files, result, strict=True):
+                if not file.tell():
+                    shape = (len(photographs), *row.shape)
+                    header = {"descr": row.dtype.str, "fortran_order": False, "shape": shape}
+                    np.lib.format.write_array_header_1_0(file, header)
+                file.write(row.tobytes())
+        refuse(
+            f"{index.cohort}: replace these photographs, or remove them and their rows", problems
+        )
+
+
+def remove_other_views(index: ImageIndex, views: Sequence[View]) -> None:
+    wanted = {_path(index, view) for view in views}
+    for path in set((layout.ARRAYS / index.cohort).glob("*")) - wanted:
+        path.unlink()
+
+
+def _path(index: ImageIndex, view: View) -> Path:
+    return layout.ARRAYS / index.cohort / f"{index.fingerprint}-{view.key}.npy"

@@ -1,0 +1,40 @@
+"""Anyone's own dataset: a table of labels, beside a folder of photographs."""
+
+from pathlib import Path
+
+from bench.datasets.folders import join, photographs, require
+from bench.datasets.manifest import WHOLE, Label, Manifest
+from bench.icdr import parse_reference_grade
+from bench.tables import Table, read_table
+
+# The public datasets' column names, so that their tables serve as they are.
+_ALIASES = {
+    "id_code": "image",
+    "image_id": "image",
+    "diagnosis": "grade",
+    "adjudicated_dr_grade": "grade",
+    "patient_id": "patient",
+}
+
+
+def read_label_table(path: Path) -> Table:
+    return read_table(path, ["image", "grade"], _ALIASES)
+
+
+def labels_in(table: Table) -> list[Label]:
+    blank = [""] * len(table.rows)
+    rows = zip(
+        table.images(),
+        table.parse("grade", parse_reference_grade),
+        table.columns.get("part", blank),
+        table.columns.get("patient", blank),
+        strict=True,
+    )
+    return [
+        Label(image, grade, part or WHOLE, patient or None) for image, grade, part, patient in rows
+    ]
+
+
+def read_labelled_folder(folder: Path) -> Manifest:
+    labels = labels_in(read_label_table(require(folder, ["labels.csv"])))
+    return join(labels, photographs(require(folder, ["images"])), folder)

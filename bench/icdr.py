@@ -1,0 +1,32 @@
+"""The International Clinical Diabetic Retinopathy scale."""
+
+import re
+
+GRADE_NAMES = ("No DR", "Mild", "Moderate", "Severe", "Proliferative")
+GRADES = len(GRADE_NAMES)
+REFERABLE_FROM = 2
+
+_SPELLINGS = (
+    ("no dr", "no apparent retinopathy"),
+    ("mild", "mild npdr"),
+    ("moderate", "moderate npdr"),
+    ("severe", "severe npdr"),
+    ("proliferative", "proliferative dr", "proliferate dr", "pdr"),
+)
+_GRADE_OF = {name: grade for grade, names in enumerate(_SPELLINGS) for name in names}
+_UNGRADED = {"", "ungradable", "ungradeable", "na", "n/a"}
+
+
+def parse_grade(text: str) -> int:
+    """A grade written as a number or as its name."""
+    if number := re.fullmatch(r"([0-4])([.,]0+)?", text):
+        return int(number[1])
+    name = text.casefold().replace("_", " ")
+    if name not in _GRADE_OF:
+        raise ValueError("is not a grade from 0 to 4")
+    return _GRADE_OF[name]
+
+
+def parse_reference_grade(text: str) -> int | None:
+    """A reference grade, or None where the reference could not give one."""
+    return None if text.casefold() in _UNGRADED else parse_grade(text)

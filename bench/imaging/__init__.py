@@ -1,0 +1,1 @@
+"""From a file to arrays: decoding, preprocessing, augmentation and fingerprints."""

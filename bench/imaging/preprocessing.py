@@ -1,0 +1,95 @@
+"""Preprocessing steps. Each takes an RGB image and returns a new one."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from bench.config.recipe import Steps
+from bench.imaging.decode import Pixels
+from bench.imaging.field_of_view import field_of_view
+from bench.registry import Registry
+
+EdgeShare = Annotated[float, Field(gt=0, lt=0.5)]
+
+_INTERPOLATIONS = {"area": cv2.INTER_AREA, "bilinear": cv2.INTER_LINEAR}
+
+
+def resize(
+    image: Pixels, *, size: PositiveInt, interpolation: Literal["area", "bilinear"] = "area"
+) -> MatLike:
+    """Squash the frame to a square."""
+    return cv2.resize(image, (size, size), interpolation=_INTERPOLATIONS[interpolation])
+
+
+def clahe(image: Pixels, *, clip_limit: PositiveFloat, tiles: PositiveInt) -> MatLike:
+    """Equalise the L channel of LAB, tile by tile."""
+    lab = cv2.cvtColor(image, cv2.COLOR_RGB2LAB)
+    lightness = cv2.createCLAHE(clip_limit, (tiles, tiles)).apply(cv2.extractChannel(lab, 0))
+    return cv2.cvtColor(cv2.insertChannel(lightness, lab, 0), cv2.COLOR_LAB2RGB)
+
+
+def median_blur(image: Pixels, *, size: Literal[3, 5, 7, 9]) -> MatLike:
+    return cv2.medianBlur(image, size)
+
+
+def gaussian_blur(image: Pixels, *, sigma: PositiveFloat) -> MatLike:
+    return cv2.GaussianBlur(image, (0, 0), sigma)
+
+
+def swap_red_blue(image: Pixels) -> MatLike:
+    return cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
+
+
+def crop_top_and_bottom(image: Pixels, *, share: EdgeShare) -> MatLike:
+    rows = int(share * len(image))
+    return image[rows : len(image) - rows]
+
+
+def black_out_sides(image: Pixels, *, share: EdgeShare) -> MatLike:
+    width = image.shape[1]
+    columns = int(share * width)
+    kept = image[:, columns : width - columns]
+    return cv2.copyMakeBorder(kept, 0, 0, columns, columns, cv2.BORDER_CONSTANT, value=(0, 0, 0))
+
+
+def outline(image: Pixels) -> MatLike:
+    """Keep only the shape of the field of view, white on black."""
+    return cv2.cvtColor(field_of_view(image), cv2.COLOR_GRAY2RGB)
+
+
+PREPROCESSING: Registry[MatLike] = Registry(
+    "preprocessing step",
+    {
+        "black_out_sides": black_out_sides,
+        "clahe": clahe,
+        "crop_top_and_bottom": crop_top_and_bottom,
+        "gaussian_blur": gaussian_blur,
+        "median_blur": median_blur,
+        "outline": outline,
+        "resize": resize,
+        "swap_red_blue": swap_red_blue,
+    },
+)
+
+
+def preprocessor(steps: Steps) -> Callable[[Pixels], Pixels]:
+    functions = [PREPROCESSING.bind(step) for step in steps]
+
+    def preprocess(image: Pixels) -> Pixels:
+        for function in functions:
+            image = np.asarray(function(image), np.uint8)
+        return image
+
+    return preprocess
+
+
+def output_size(steps: Steps) -> int | None:
+    """The side of the square that the steps make of any photograph, if there is one."""
+    preprocess = preprocessor(steps)
+    frames = [(300, 400, 3), (500, 450, 3)]
+    sides = {side for frame in frames for side in preprocess(np.zeros(frame, np.uint8)).shape[:2]}
+    return sides.pop() if len(sides) == 1 else None

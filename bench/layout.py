@@ -1,0 +1,32 @@
+"""Where things lie in a workspace. Stages run in its root, and dvc.yaml names the same paths."""
+
+from pathlib import Path
+
+PARAMS = Path("params.yaml")
+
+SYNTHETIC = Path("data/synthetic")
+PREPARED = Path("data/prepared")
+ARRAYS = Path("data/arrays")
+
+STUDY = Path("build/study.json")
+DATASET_JOBS = Path("build/datasets")
+RUN_JOBS = Path("build/runs")
+CHECKPOINTS = Path("build/checkpoints")
+
+MODELS = Path("models")
+WEIGHTS_NAME = "weights.safetensors"
+RECORD_NAME = "record.json"
+
+PREDICTIONS = Path("results/predictions")
+METRICS = Path("results/metrics")
+CURVES = Path("results/curves")
+AUDIT = Path("results/audit")
+COMPARISON = Path("results/comparison.json")
+REPRODUCTION = Path("results/reproduction.json")
+SUMMARY = Path("results/summary.json")
+SITE = Path("site")
+
+
+def result_name(cohort: str, probe: str | None = None) -> str:
+    """The name, inside a run's folder, of its predictions or metrics for a cohort or a probe."""
+    return cohort if probe is None else f"probes/{probe}/{cohort}"

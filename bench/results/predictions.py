@@ -1,0 +1,118 @@
+"""The predictions file, which is all that the later stages know of a model."""
+
+import csv
+import io
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bench.errors import InputError, refuse
+from bench.files import write_text
+from bench.icdr import GRADES, parse_grade
+from bench.stats.inputs import Floats, Outputs
+from bench.tables import Table, read_table
+
+PROBABILITY_COLUMNS = [f"p{grade}" for grade in range(GRADES)]
+
+_ALIASES = {"id_code": "image", "image_id": "image"}
+_DECISIONS = {"0": False, "no": False, "false": False, "1": True, "yes": True, "true": True}
+_SUM_TOLERANCE = 0.026  # five probabilities, each rounded to two decimals
+_FORMULA_STARTS = ("=", "+", "-", "@", "'")
+
+
+@dataclass(frozen=True)
+class Predictions:
+    path: Path
+    images: list[str]
+    outputs: Outputs
+
+    def of(self, images: Sequence[str]) -> Outputs:
+        """The outputs for these images, in their order."""
+        row_of = {image: row for row, image in enumerate(self.images)}
+        refuse(
+            f"{self.path}: these graded images have no prediction; add a row for each",
+            [image for image in images if image not in row_of],
+        )
+        return self.outputs[np.array([row_of[image] for image in images], np.int64)]
+
+
+def write_predictions(path: Path, images: Sequence[str], probabilities: Floats) -> None:
+    outputs = Outputs.complete(probabilities=probabilities)
+    assert outputs.grade is not None
+    assert outputs.refer is not None
+    assert outputs.score is not None
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["image", "predicted", "refer", "score", *PROBABILITY_COLUMNS])
+    for row, image in enumerate(images):
+        # Significant digits, not decimals: under shift, tiny probabilities still rank the images.
+        numbers = (f"{value:.5g}" for value in (outputs.score[row], *probabilities[row]))
+        # The apostrophe keeps a spreadsheet from running a file name as a formula.
+        name = f"'{image}" if image.startswith(_FORMULA_STARTS) else image
+        writer.writerow([name, outputs.grade[row], int(outputs.refer[row]), *numbers])
+    write_text(path, text.getvalue())
+
+
+def read_predictions(path: Path) -> Predictions:
+    """Read anyone's predictions: an image column, and any of the other columns."""
+    table = read_table(path, ["image"], _ALIASES)
+    parsers = {"predicted": parse_grade, "refer": _parse_decision, "score": _parse_number}
+    given = {
+        column: np.array(table.parse(column, parser))
+        for column, parser in parsers.items()
+        if column in table.columns
+    }
+    probabilities = _probabilities(table)
+    if not given and probabilities is None:
+        raise InputError(
+            f"{path}: no column holds predictions; name one predicted, refer or score, "
+            "or give p0 to p4"
+        )
+    outputs = Outputs.complete(
+        given.get("predicted"), given.get("refer"), given.get("score"), probabilities
+    )
+    return Predictions(path, [image.removeprefix("'") for image in table.images()], outputs)
+
+
+def _probabilities(table: Table) -> Floats | None:
+    missing = [column for column in PROBABILITY_COLUMNS if column not in table.columns]
+    if missing == PROBABILITY_COLUMNS:
+        return None
+    refuse(f"{table.path}: give all five probabilities or none; these columns are missing", missing)
+    values = np.column_stack([table.parse(c, _parse_probability) for c in PROBABILITY_COLUMNS])
+    sums = values.sum(axis=1)
+    refuse(
+        f"{table.path}: p0 to p4 must add up to 1",
+        [
+            f"row {table.rows[row]} adds up to {sums[row]:.3g}"
+            for row in np.flatnonzero(abs(sums - 1) > _SUM_TOLERANCE)
+        ],
+    )
+    return np.asarray(values / sums[:, None], np.float64)
+
+
+def _parse_decision(cell: str) -> bool:
+    word = cell.casefold().removesuffix(".0").removesuffix(",0")
+    if word not in _DECISIONS:
+        raise ValueError("is not a decision; write 1 to refer, and 0 not to")
+    return _DECISIONS[word]
+
+
+def _parse_number(cell: str) -> float:
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise ValueError("is not a number")
+    return number
+
+
+def _parse_probability(cell: str) -> float:
+    number = _parse_number(cell)
+    if not 0 <= number <= 1:
+        raise ValueError("is not a probability from 0 to 1")
+    return number

@@ -1,0 +1,54 @@
+"""A run's record: what was trained, on what, with what, and how it went."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from bench.config.base import Settings
+from bench.config.recipe import Recipe, Steps
+
+
+class Epoch(Settings):
+    number: int
+    learning_rate: float
+    loss: float
+    validation: dict[str, float | None]
+    seconds: float
+
+
+class TrainingData(Settings):
+    dataset: str
+    images: int
+    images_fingerprint: str
+    labels_fingerprint: str
+    source_sizes: dict[str, int]  # how many photographs of each WIDTHxHEIGHT
+
+
+class Provenance(Settings):
+    drbench: str
+    commit: str | None  # None when the code did not come from git
+    uncommitted_changes: bool
+    libraries: dict[str, str]
+    device: str
+
+
+class PredictedImages(Settings):
+    images_fingerprint: str
+    preprocessing: Steps
+
+
+class Record(Settings):
+    format: Literal[1] = 1
+    run: str
+    seed: int
+    synthetic: bool
+    recipe: Recipe
+    pretrained_weights: str | None
+    parameters: int
+    data: dict[str, TrainingData]  # by cohort
+    provenance: Provenance
+    training_seconds: float
+    best_epoch: int
+    curve: tuple[Epoch, ...]
+    # By result name. Predict fills it in.
+    predicted: dict[str, PredictedImages] = Field(default_factory=dict)

@@ -1,0 +1,71 @@
+"""Each stage's share of the study, as a file of its own.
+
+DVC cannot look up a run's variant, or a variant's cohorts. So validate and plan write these
+files, a stage depends on its file and reads nothing else of params.yaml, and DVC reruns exactly
+the stages whose file has changed.
+"""
+
+from pathlib import Path
+
+from bench import layout
+from bench.config.base import Settings
+from bench.config.recipe import Recipe, Steps
+from bench.config.study import Cohort, Dataset
+from bench.datasets.prepared import ImageIndex, LabelTable, index_path, labels_path
+
+
+class PrepareJob(Settings):
+    dataset: Dataset
+    cohorts: dict[str, Cohort]
+    preprocessings: dict[str, list[Steps]]  # by cohort: what the live runs will read
+
+
+class CohortImages(Settings):
+    """A prepared cohort. The fingerprint makes the job change when the photographs do."""
+
+    dataset: str
+    cohort: str
+    images_fingerprint: str
+
+    def index(self) -> ImageIndex:
+        return ImageIndex.read(index_path(self.dataset, self.cohort))
+
+
+class LabelledCohort(CohortImages):
+    labels_fingerprint: str
+
+    def labels(self) -> LabelTable:
+        return LabelTable.read(labels_path(self.dataset, self.cohort))
+
+
+class TrainJob(Settings):
+    recipe: Recipe
+    seed: int
+    synthetic: bool
+    train: LabelledCohort
+    validation: LabelledCohort
+
+
+class PredictTarget(Settings):
+    images: CohortImages
+    preprocessing: Steps
+
+
+class PredictJob(Settings):
+    targets: dict[str, PredictTarget]  # by result name
+
+
+class EvaluateJob(Settings):
+    synthetic: bool
+    datasets: dict[str, str]  # by cohort
+    results: list[tuple[str, str | None]]  # cohort, and probe
+    train_on: str | None  # None for an imported model
+    validate_on: str | None
+
+
+def dataset_job_path(dataset: str) -> Path:
+    return layout.DATASET_JOBS / f"{dataset}.json"
+
+
+def run_job_path(run: str, stage: str) -> Path:
+    return layout.RUN_JOBS / run / f"{stage}.json"

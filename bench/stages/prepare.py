@@ -1,0 +1,95 @@
+"""Read one dataset, and write each of its cohorts' index, labels and arrays."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+
+from bench import layout
+from bench.config.study import Cohort, Role
+from bench.console import say
+from bench.datasets.arrays import SOURCE_SIZE, build_views, preprocessed, remove_other_views
+from bench.datasets.manifest import Label, Manifest
+from bench.datasets.prepared import ImageIndex, IndexedImage, LabelTable, index_path, labels_path
+from bench.datasets.readers import READERS
+from bench.errors import InputError, listing, refuse, unknown
+from bench.files import file_digest, write_text
+from bench.stages.jobs import PrepareJob, dataset_job_path
+
+
+def run(dataset: str) -> None:
+    job = PrepareJob.read(dataset_job_path(dataset))
+    manifest = READERS[job.dataset.reader].read(job.dataset.path)
+    members = {name: _members(manifest, name, cohort) for name, cohort in job.cohorts.items()}
+    _refuse_split_patients(members, job.cohorts)
+
+    for name, labels in members.items():
+        index = _index(name, labels, manifest)
+        views = [SOURCE_SIZE, *map(preprocessed, job.preprocessings[name])]
+        remove_other_views(index, views)
+        build_views(index, views)
+        index.write(index_path(dataset, name))
+        table = LabelTable(
+            images=tuple(label.image for label in labels),
+            grades=tuple(label.grade for label in labels),
+            patients=tuple(label.patient for label in labels),
+        )
+        table.write(labels_path(dataset, name))
+        say(_summary(name, table))
+
+    used = {label.image for labels in members.values() for label in labels}
+    unused = {image: "in no cohort" for image in manifest.paths if image not in used}
+    left_out = dict(sorted((manifest.left_out | unused).items()))
+    report = layout.PREPARED / dataset / "left-out.json"
+    write_text(report, json.dumps(left_out, indent=1) + "\n")
+    if left_out:
+        reasons = [f"{image}: {reason}" for image, reason in left_out.items()]
+        say(
+            listing(f"{dataset}: {len(left_out):,} images left out, all named in {report}", reasons)
+        )
+
+
+def _members(manifest: Manifest, name: str, cohort: Cohort) -> list[Label]:
+    parts = manifest.parts if cohort.parts is None else cohort.parts
+    refuse(
+        f"Correct cohorts.{name}.parts in {layout.PARAMS}",
+        [unknown("part", part, manifest.parts) for part in parts if part not in manifest.parts],
+    )
+    labels = [label for label in manifest.labels if label.part in parts]
+    if not labels:
+        raise InputError(f"the cohort {name} has no photographs; check its dataset and its parts")
+    if cohort.role in (Role.TRAIN, Role.VALIDATION) and all(x.grade is None for x in labels):
+        raise InputError(f"the cohort {name} has no grades, so it cannot train or validate a model")
+    return sorted(labels, key=lambda label: label.image)
+
+
+def _refuse_split_patients(
+    members: Mapping[str, list[Label]], cohorts: Mapping[str, Cohort]
+) -> None:
+    roles: dict[str, set[Role]] = defaultdict(set)
+    for name, labels in members.items():
+        for label in labels:
+            if label.patient:
+                roles[label.patient].add(cohorts[name].role)
+    refuse(
+        "These patients are in cohorts with different roles; keep each patient in one part",
+        [
+            f"{patient}: {', '.join(sorted(held))}"
+            for patient, held in roles.items()
+            if len(held) > 1
+        ],
+    )
+
+
+def _index(cohort: str, labels: list[Label], manifest: Manifest) -> ImageIndex:
+    paths = {label.image: manifest.paths[label.image] for label in labels}
+    images = (
+        IndexedImage(image=i, path=path, sha256=file_digest(path)) for i, path in paths.items()
+    )
+    return ImageIndex(cohort=cohort, images=tuple(images))
+
+
+def _summary(cohort: str, table: LabelTable) -> str:
+    graded = sum(grade is not None for grade in table.grades)
+    patients = len(set(table.patients) - {None})
+    known = f"{patients:,} patients" if patients else "patients unknown"
+    return f"{cohort}: {len(table.images):,} images, {graded:,} graded, {known}"

@@ -1,0 +1,79 @@
+"""Train one run, and write its weights and its record."""
+
+import shutil
+from collections import Counter
+
+import torch
+
+from bench import layout
+from bench.config.recipe import Steps
+from bench.console import say
+from bench.datasets.arrays import SOURCE_SIZE, load_view, preprocessed
+from bench.files import code_digest, digest
+from bench.models.graders import GRADERS, pretrained_source
+from bench.results.record import Record, TrainingData
+from bench.stages.jobs import LabelledCohort, TrainJob, run_job_path
+from bench.training.checkpoint import save_weights
+from bench.training.device import place, set_up_device
+from bench.training.grading import GradedImages, GradingTask
+from bench.training.loop import best_epoch, fit
+from bench.training.provenance import provenance
+
+_TRAINING_CODE = ("training/*.py", "models/*.py", "imaging/augmentation.py", "stages/train.py")
+
+
+def run(name: str) -> None:
+    job = TrainJob.read(run_job_path(name, "train"))
+    recipe = job.recipe
+    device = set_up_device()
+    origin = provenance(device)
+    say(f"Training {name} on {origin.device}")
+
+    train = _graded_images(job.train, recipe.preprocessing)
+    validation = _graded_images(job.validation, recipe.preprocessing)
+    torch.manual_seed(job.seed)
+    model = place(GRADERS.bind(recipe.model)(train.images.shape[1], True), device)
+
+    # DVC deletes a stage's outputs before it runs, so resume state lies outside them. Its name
+    # keeps a run from resuming under other settings, data or code.
+    key = digest(
+        job.model_dump(), preprocessed(recipe.preprocessing).key, code_digest(*_TRAINING_CODE)
+    )
+    checkpoint = layout.CHECKPOINTS / name / f"{key}.safetensors"
+    result = fit(
+        model, GradingTask(recipe, train, validation, device), recipe, job.seed, checkpoint
+    )
+
+    pretrained = recipe.model.settings.get("pretrained", True)
+    record = Record(
+        run=name,
+        seed=job.seed,
+        synthetic=job.synthetic,
+        recipe=recipe,
+        pretrained_weights=pretrained_source(model) if pretrained else None,
+        parameters=sum(parameter.numel() for parameter in model.parameters()),
+        data={cohort.cohort: _describe(cohort) for cohort in (job.train, job.validation)},
+        provenance=origin,
+        training_seconds=round(sum(epoch.seconds for epoch in result.curve), 1),
+        best_epoch=best_epoch(result.curve, recipe.select_by).number,
+        curve=tuple(result.curve),
+    )
+    save_weights(layout.MODELS / name / layout.WEIGHTS_NAME, result.best_weights)
+    record.write(layout.MODELS / name / layout.RECORD_NAME)
+    shutil.rmtree(checkpoint.parent)
+
+
+def _graded_images(cohort: LabelledCohort, preprocessing: Steps) -> GradedImages:
+    images = load_view(cohort.index(), preprocessed(preprocessing))
+    return GradedImages.of(images, cohort.labels().grades)
+
+
+def _describe(cohort: LabelledCohort) -> TrainingData:
+    sizes = Counter(f"{width}x{height}" for width, height in load_view(cohort.index(), SOURCE_SIZE))
+    return TrainingData(
+        dataset=cohort.dataset,
+        images=sizes.total(),
+        images_fingerprint=cohort.images_fingerprint,
+        labels_fingerprint=cohort.labels_fingerprint,
+        source_sizes=dict(sizes.most_common()),
+    )

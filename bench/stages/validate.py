@@ -1,0 +1,131 @@
+"""Check the whole of params.yaml before any work starts, and tell prepare what to do."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bench import layout
+from bench.config.recipe import Step, Steps, Variant
+from bench.config.study import Study, load_study, variant_of
+from bench.datasets.readers import READERS
+from bench.errors import InputError, refuse, unknown
+from bench.files import PACKAGE
+from bench.imaging.augmentation import AUGMENTATIONS
+from bench.imaging.preprocessing import PREPROCESSING, output_size
+from bench.models.graders import GRADERS
+from bench.registry import Registry
+from bench.results.record import Record
+from bench.stages.jobs import PrepareJob, dataset_job_path
+from bench.training.losses import LOSSES
+from bench.training.optimisation import OPTIMISERS, SCHEDULES
+
+
+def run() -> None:
+    study = load_study()
+    heading = f"Correct {layout.PARAMS}"
+    refuse(heading, [*_code_problems(study), *_unknown_readers(study), *_unknown_steps(study)])
+    refuse(heading, list(_unworkable_variants(study)))
+    refuse("These recorded runs do not fit the study", list(_record_problems(study)))
+    refuse("These datasets are missing", list(_missing_datasets(study)))
+    study.write(layout.STUDY)
+    layout.DATASET_JOBS.mkdir(exist_ok=True)
+    for dataset in study.datasets:
+        _prepare_job(study, dataset).write(dataset_job_path(dataset))
+
+
+def _code_problems(study: Study) -> Iterator[str]:
+    if study.code.resolve() != PACKAGE.resolve():
+        yield f"code: DVC would watch {study.code}, but the code that runs is in {PACKAGE}"
+
+
+def _unknown_readers(study: Study) -> Iterator[str]:
+    for name, dataset in study.datasets.items():
+        if dataset.reader not in READERS:
+            yield f"datasets.{name}.reader: {unknown('reader', dataset.reader, READERS)}"
+
+
+def _unknown_steps(study: Study) -> Iterator[str]:
+    def check(key: str, registry: Registry[Any], *steps: Step) -> Iterator[str]:
+        for step in steps:
+            try:
+                registry.bind(step)
+            except InputError as error:
+                yield f"{key}: {error}"
+
+    for name, probe in study.probes.items():
+        yield from check(f"probes.{name}", PREPROCESSING, *probe.before, *probe.after)
+    for name, variant in study.variants.items():
+        key = f"variants.{name}"
+        yield from check(f"{key}.preprocessing", PREPROCESSING, *variant.preprocessing)
+        yield from check(f"{key}.augmentation", AUGMENTATIONS, *variant.augmentation)
+        yield from check(f"{key}.model", GRADERS, variant.model)
+        yield from check(f"{key}.loss", LOSSES, variant.loss)
+        yield from check(f"{key}.optimiser", OPTIMISERS, variant.optimiser)
+        yield from check(f"{key}.schedule", SCHEDULES, variant.schedule)
+
+
+def _unworkable_variants(study: Study) -> Iterator[str]:
+    live = {variant_of(run) for run in study.runs.live}
+    for name, variant in study.variants.items():
+        size = output_size(variant.preprocessing)
+        if size is None:
+            yield f"variants.{name}.preprocessing: must give one square size; end with resize"
+            continue
+        for probe in variant.probes:
+            if output_size(study.preprocessing_of(name, probe)) != size:
+                yield f"probes.{probe}: must leave the images of {name} at {size} px"
+        if name in live:
+            try:
+                GRADERS.bind(variant.model)(size, False)
+            except InputError as error:
+                yield f"variants.{name}.model: {error}"
+
+
+def _record_problems(study: Study) -> Iterator[str]:
+    for run in study.runs.recorded:
+        folder, variant = layout.PREDICTIONS / run, variant_of(run)
+        if variant in study.imported:
+            if not any(folder.glob("*.csv")):
+                yield f"{run}: put its predictions in {folder}, as COHORT.csv"
+        elif not (folder / layout.RECORD_NAME).is_file():
+            yield f"{run}: {folder / layout.RECORD_NAME} is missing; to train it, make it live"
+        elif changed := _changes(study, run, study.variants[variant]):
+            yield (
+                f"{run} was made with another {', '.join(changed)}; undo the change, give the new "
+                "recipe a name of its own, or make the run live to replace its results"
+            )
+
+
+def _changes(study: Study, run: str, variant: Variant) -> list[str]:
+    record = Record.read(layout.PREDICTIONS / run / layout.RECORD_NAME)
+    changed = [key for key, value in record.recipe if value != getattr(variant, key)]
+    if record.run != run:
+        changed.append(f"name ({record.run})")
+    probes = {
+        f"probe {probe}"
+        for cohort, probe in study.probes_of(variant_of(run))
+        if (made := record.predicted.get(layout.result_name(cohort, probe)))
+        and made.preprocessing != study.preprocessing_of(variant_of(run), probe)
+    }
+    return changed or sorted(probes)
+
+
+def _missing_datasets(study: Study) -> Iterator[str]:
+    for name, dataset in study.datasets.items():
+        if name not in study.synthetic and not any(dataset.path.glob("*")):
+            obtain = READERS[dataset.reader].obtain
+            yield f"{name}: {obtain}. Put it, or a link to it, at {dataset.path}"
+
+
+def _prepare_job(study: Study, dataset: str) -> PrepareJob:
+    cohorts = {name: cohort for name, cohort in study.cohorts.items() if cohort.dataset == dataset}
+    preprocessings: dict[str, list[Steps]] = {name: [] for name in cohorts}
+    for name in sorted({variant_of(run) for run in study.runs.live}):
+        variant = study.variants[name]
+        reads = [(variant.train_on, None), (variant.validate_on, None), *study.results_of(name)]
+        for cohort, probe in reads:
+            steps = study.preprocessing_of(name, probe)
+            if cohort in cohorts and steps not in preprocessings[cohort]:
+                preprocessings[cohort].append(steps)
+    return PrepareJob(
+        dataset=study.datasets[dataset], cohorts=cohorts, preprocessings=preprocessings
+    )

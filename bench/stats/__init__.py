@@ -1,0 +1,1 @@
+"""Arrays in, numbers out. Nothing here reads a file or imports torch."""

@@ -1,0 +1,95 @@
+"""What the statistics are computed from: a model's outputs, and the reference for them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bench.icdr import GRADES, REFERABLE_FROM
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """What a model said of each image. A field is None where the model does not give it."""
+
+    grade: Ints | None = None
+    refer: Bools | None = None
+    score: Floats | None = None  # a continuous severity, on any scale
+    probabilities: Floats | None = None  # (images, 5)
+
+    @classmethod
+    def complete(
+        cls,
+        grade: Ints | None = None,
+        refer: Bools | None = None,
+        score: Floats | None = None,
+        probabilities: Floats | None = None,
+    ) -> "Outputs":
+        """Keep what is given, and derive what follows from it."""
+        if probabilities is not None:
+            grade = probabilities.argmax(axis=1) if grade is None else grade
+            score = probabilities @ np.arange(GRADES) if score is None else score
+        if refer is None and grade is not None:
+            refer = grade >= REFERABLE_FROM
+        return cls(grade, refer, score, probabilities)
+
+    def __getitem__(self, rows: Ints | Bools) -> "Outputs":
+        return Outputs(**{k: None if v is None else v[rows] for k, v in vars(self).items()})
+
+    def decision(self, from_grade: int) -> Bools | None:
+        """Whether the model calls each image `from_grade` or worse."""
+        if from_grade == REFERABLE_FROM:
+            return self.refer
+        return None if self.grade is None else self.grade >= from_grade
+
+    def evidence(self, from_grade: int) -> Floats | None:
+        """What ranks the images for `from_grade` or worse: its probability, or else the score."""
+        if self.probabilities is None:
+            return self.score
+        return np.asarray(self.probabilities[:, from_grade:].sum(axis=1), np.float64)
+
+
+@dataclass(frozen=True)
+class Reference:
+    """Each image's true grade, and the independent unit that it belongs to.
+
+    A unit is a patient, or an image whose patient is unknown. Units count from 0, without gaps.
+    """
+
+    grade: Ints
+    unit: Ints
+    patients_known: bool = False
+
+    @classmethod
+    def of(
+        cls, grades: Sequence[int] | Ints, patients: Sequence[str | None] | None = None
+    ) -> "Reference":
+        patients = patients or [None] * len(grades)
+        numbers: dict[str | int, int] = {}
+        units = [numbers.setdefault(name or row, len(numbers)) for row, name in enumerate(patients)]
+        return cls(np.array(grades, np.int64), np.array(units, np.int64), any(patients))
+
+    def __len__(self) -> int:
+        return len(self.grade)
+
+    def __getitem__(self, rows: Ints | Bools) -> "Reference":
+        unit = np.unique(self.unit[rows], return_inverse=True)[1]
+        return Reference(self.grade[rows], unit, self.patients_known)
+
+    @property
+    def units(self) -> int:
+        return int(self.unit.max(initial=-1)) + 1
+
+    def by_image(self) -> "Reference":
+        """The same grades, as if no two images shared a patient."""
+        return Reference(self.grade, np.arange(len(self)))
+
+    def worst_per_unit(self, values: NDArray[np.generic]) -> Floats:
+        worst = np.full(self.units, -np.inf)
+        np.maximum.at(worst, self.unit, values.astype(np.float64))
+        return worst

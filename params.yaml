@@ -1,0 +1,86 @@
+# The published study. docs/configuration.md explains every key.
+code: bench
+title: APTOS in, other clinics out
+
+runs:
+  # `dvc repro` trains these, and trains them again when their settings, data or code change.
+  live:
+    - paper-b0/seed42
+  # These are finished: their predictions under results/ are inputs, and are never overwritten.
+  recorded: []
+
+datasets:
+  aptos: {reader: aptos, path: data/raw/aptos}
+  messidor2: {reader: messidor2, path: data/raw/messidor2}
+  idrid: {reader: idrid, path: data/raw/idrid}
+  deepdrid: {reader: deepdrid, path: data/raw/deepdrid}
+
+cohorts:
+  aptos-train: {dataset: aptos, parts: [train], role: train}
+  aptos-val: {dataset: aptos, parts: [val], role: validation}
+  aptos-test: {dataset: aptos, parts: [test], role: in-domain-test}
+  messidor2: {dataset: messidor2, role: external-test}
+  idrid: {dataset: idrid, role: external-test}
+  deepdrid-dev: {dataset: deepdrid, parts: [train, val], role: shifted-validation}
+  deepdrid-test: {dataset: deepdrid, parts: [test], role: external-test}
+
+variants:
+  paper-b0:
+    description: The external-validation paper's EfficientNet-B0, in BGR and not normalised.
+    train_on: aptos-train
+    validate_on: aptos-val
+    preprocessing:
+      - clahe: {clip_limit: 2.0, tiles: 8}
+      - median_blur: {size: 3}
+      - gaussian_blur: {sigma: 1.0}
+      - resize: {size: 224, interpolation: bilinear}
+      - swap_red_blue
+    augmentation:
+      - horizontal_flip: {probability: 0.5}
+      - vertical_flip: {probability: 0.5}
+      - rotate: {degrees: 20, probability: 0.5}
+      - brightness: {low: 0.9, high: 1.1, probability: 0.5}
+    model:
+      timm: {backbone: efficientnet_b0.ra_in1k, normalise: false, dropout: 0.2, drop_path: 0.2}
+    loss:
+      cross_entropy: {class_weights: inverse_frequency}
+    optimiser:
+      adam: {learning_rate: 0.0001}
+    schedule: cosine
+    batch_size: 32
+    epochs: 40
+    patience: 8
+    select_by: qwk
+    probes: [no-clahe, no-clahe-no-blur, red-blue-swapped, reduced-first, cropped-frame, sides-blacked-out]
+
+probes:
+  no-clahe:
+    description: Without CLAHE, as the paper's text has it.
+    cohorts: [messidor2]
+    without: [clahe]
+  no-clahe-no-blur:
+    description: Without CLAHE and both blurs, as the paper's Table 7 has it.
+    cohorts: [messidor2]
+    without: [clahe, median_blur, gaussian_blur]
+  red-blue-swapped:
+    description: Red and blue swapped.
+    cohorts: [aptos-test, messidor2]
+    after: [swap_red_blue]
+  reduced-first:
+    description: Reduced to 224 px before anything else, like the copy of APTOS that trained it.
+    cohorts: [messidor2]
+    before:
+      - resize: {size: 224, interpolation: bilinear}
+  cropped-frame:
+    description: The top and bottom 14% cropped off, as some of APTOS's cameras do.
+    cohorts: [messidor2]
+    before:
+      - crop_top_and_bottom: {share: 0.14}
+  sides-blacked-out:
+    description: The same area blacked out at the sides.
+    cohorts: [messidor2]
+    before:
+      - black_out_sides: {share: 0.14}
+
+imported: {}
+synthetic: {}
