@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,17 +26,22 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 @dataclass(frozen=True)
 class Predictions:
     path: Path
+    rows: list[int]
     images: list[str]
     outputs: Outputs
 
-    def of(self, images: Sequence[str]) -> Outputs:
-        """The outputs for these images, in their order."""
-        row_of = {image: row for row, image in enumerate(self.images)}
+    def of(self, graded: Sequence[str], known: Collection[str]) -> Outputs:
+        """The outputs for the graded images, in their order. Every row must be a known image."""
+        row_of = {image: index for index, image in enumerate(self.images)}
+        refuse(
+            f"{self.path}: the labels lack these images; correct their names or remove their rows",
+            [f"row {self.rows[row_of[x]]}: {x}" for x in sorted(row_of.keys() - set(known))],
+        )
         refuse(
             f"{self.path}: these graded images have no prediction; add a row for each",
-            [image for image in images if image not in row_of],
+            [image for image in graded if image not in row_of],
         )
-        return self.outputs[np.array([row_of[image] for image in images], np.int64)]
+        return self.outputs[np.array([row_of[image] for image in graded], np.int64)]
 
 
 def write_predictions(path: Path, images: Sequence[str], probabilities: Floats) -> None:
@@ -74,7 +79,8 @@ def read_predictions(path: Path) -> Predictions:
     outputs = Outputs.complete(
         given.get("predicted"), given.get("refer"), given.get("score"), probabilities
     )
-    return Predictions(path, [image.removeprefix("'") for image in table.images()], outputs)
+    images = [image.removeprefix("'") for image in table.images()]
+    return Predictions(path, table.rows, images, outputs)
 
 
 def _probabilities(table: Table) -> Floats | None:

@@ -1,0 +1,68 @@
+"""Whether probabilities mean what they say, and temperature scaling to mend them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import softmax
+
+from bench.icdr import GRADES
+from bench.stats.inputs import Bools, Floats, Ints
+
+BINS = 10
+
+_SMALLEST_PROBABILITY = float(np.finfo(np.float64).eps)
+_TEMPERATURE_RANGE = (0.05, 50.0)
+
+
+@dataclass(frozen=True)
+class Reliability:
+    """The occupied ones of ten equal bins of predicted probability."""
+
+    count: Ints
+    predicted: Floats
+    observed: Floats
+
+    @classmethod
+    def of(cls, happened: Bools, probability: Floats) -> "Reliability":
+        bins = np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], probability)
+        occupied = np.unique(bins, return_inverse=True)[1]
+        count = np.bincount(occupied)
+        sums = np.bincount(occupied, probability), np.bincount(occupied, happened)
+        return cls(count, sums[0] / count, sums[1] / count)
+
+    @classmethod
+    def of_top_grade(cls, truth: Ints, probabilities: Floats) -> "Reliability":
+        return cls.of(probabilities.argmax(axis=1) == truth, probabilities.max(axis=1))
+
+
+def expected_calibration_error(truth: Ints, probabilities: Floats) -> float:
+    bins = Reliability.of_top_grade(truth, probabilities)
+    return float(np.average(abs(bins.observed - bins.predicted), weights=bins.count))
+
+
+def brier_score(truth: Ints, probabilities: Floats) -> float:
+    """Squared error summed over the five grades, so from 0 to 2."""
+    return float(((probabilities - np.eye(GRADES)[truth]) ** 2).sum(axis=1).mean())
+
+
+def log_loss(truth: Ints, probabilities: Floats) -> float:
+    return float(-_log(probabilities[np.arange(len(truth)), truth]).mean())
+
+
+def with_temperature(probabilities: Floats, temperature: float) -> Floats:
+    return softmax(_log(probabilities) / temperature, axis=1)
+
+
+def fit_temperature(truth: Ints, probabilities: Floats) -> float:
+    """The temperature with the least log loss."""
+
+    def loss(log_temperature: float) -> float:
+        return log_loss(truth, with_temperature(probabilities, np.exp(log_temperature)))
+
+    low, high = np.log(_TEMPERATURE_RANGE)
+    return float(np.exp(minimize_scalar(loss, bounds=(low, high), method="bounded").x))
+
+
+def _log(probabilities: Floats) -> Floats:
+    return np.log(np.maximum(probabilities, _SMALLEST_PROBABILITY))

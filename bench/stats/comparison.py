@@ -1,0 +1,127 @@
+"""A variant's standing on a cohort, and how it differs from its probes and from other variants."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from bench.icdr import REFERABLE_FROM
+from bench.stats.across_runs import RunFigures, Spread, difference
+from bench.stats.agreement import ratio
+from bench.stats.estimate import Estimate
+from bench.stats.inputs import Bools, Outputs, Reference
+from bench.stats.metrics import qwk_measure
+from bench.stats.proportions import share_measure
+from bench.stats.ranking import auc_measure
+from bench.stats.resampling import SharedResamples
+from bench.stats.screening import NO_CASES, ONLY_CASES
+
+# One figure's name, then a run's name. A run lacks a figure that its outputs do not allow.
+Figures = dict[str, dict[str, RunFigures]]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """External minus in-domain."""
+
+    qwk: Spread
+    relative_drop: Estimate
+    by_run: dict[str, Estimate]
+
+
+@dataclass(frozen=True)
+class ProbeEffect:
+    baseline: Estimate
+    probed: Estimate
+    change: Estimate
+    change_by_run: dict[str, Estimate]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """First minus second."""
+
+    first: str
+    second: str
+    difference: Estimate
+    bonferroni: Estimate
+    distinguishable: bool
+
+
+def resample_figures(
+    runs: Mapping[str, Outputs], reference: Reference, resamples: SharedResamples, left_out: Bools
+) -> Figures:
+    truth = reference.grade
+    is_case = truth >= REFERABLE_FROM
+    figures: Figures = {}
+    for run, outputs in runs.items():
+        measures = {}
+        if outputs.grade is not None:
+            measures["qwk"] = qwk_measure(truth, outputs.grade)
+            measures["healthy_called_diseased"] = share_measure(
+                outputs.grade > 0, truth == 0, "the reference has no healthy eyes"
+            )
+        if outputs.refer is not None:
+            measures["sensitivity"] = share_measure(outputs.refer, is_case, NO_CASES)
+            measures["specificity"] = share_measure(~outputs.refer, ~is_case, ONLY_CASES)
+        if (evidence := outputs.evidence(REFERABLE_FROM)) is not None:
+            measures["auc"] = auc_measure(is_case, evidence)
+        for name, measure in measures.items():
+            bounds = (-1, 1) if name == "qwk" else (0, 1)
+            resampled = RunFigures.of(measure.without(left_out), resamples, bounds)
+            figures.setdefault(name, {})[run] = resampled
+    return figures
+
+
+def over_runs(by_run: Mapping[str, RunFigures]) -> RunFigures:
+    return RunFigures.stack(list(by_run.values()))
+
+
+def each_run(by_run: Mapping[str, RunFigures]) -> dict[str, Estimate]:
+    return {run: figures.estimate() for run, figures in by_run.items()}
+
+
+def gap(external: Figures, in_domain: Figures) -> Gap | None:
+    """The two cohorts are resampled independently, and each run is paired with itself."""
+    changes = _changes(external.get("qwk", {}), in_domain.get("qwk", {}))
+    if not changes:
+        return None
+    at_home = np.mean([in_domain["qwk"][run].values for run in changes])
+    drop = ratio(-over_runs(changes).values.mean(), max(float(at_home), 0))
+    relative_drop = Estimate.of(drop, "the in-domain QWK is not above 0")
+    return Gap(over_runs(changes).spread(), relative_drop, each_run(changes))
+
+
+def probe_effects(probed: Figures, baseline: Figures) -> dict[str, ProbeEffect]:
+    """For each figure: the same checkpoints on the same patients, with and without the probe."""
+    return {
+        name: ProbeEffect(
+            baseline=over_runs({run: baseline[name][run] for run in changes}).estimate(),
+            probed=over_runs({run: probed[name][run] for run in changes}).estimate(),
+            change=over_runs(changes).estimate(),
+            change_by_run=each_run(changes),
+        )
+        for name in probed
+        if (changes := _changes(probed[name], baseline.get(name, {})))
+    }
+
+
+def pairs(variants: Mapping[str, RunFigures]) -> list[Pair]:
+    """Every pair, the better one first, corrected for the number of pairs."""
+    means = {name: figures.values.mean() for name, figures in variants.items()}
+    ranked = sorted((name for name in means if not np.isnan(means[name])), key=lambda n: -means[n])
+    matches = list(combinations(ranked, 2))
+    compared = []
+    for first, second in matches:
+        corrected = difference(variants[first], variants[second], len(matches))
+        distinguishable = corrected.interval is not None and corrected.interval[0] > 0
+        plain = difference(variants[first], variants[second])
+        compared.append(Pair(first, second, plain, corrected, distinguishable))
+    return compared
+
+
+def _changes(
+    after: Mapping[str, RunFigures], before: Mapping[str, RunFigures]
+) -> dict[str, RunFigures]:
+    return {run: after[run] - before[run] for run in after if run in before}
