@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +23,9 @@ from bench.errors import InputError, refuse
 from bench.files import atomic, code_digest, digest
 from bench.imaging.decode import Pixels, decode
 from bench.imaging.preprocessing import preprocessor
+from bench.imaging.traits import traits
 
-_PREPROCESSING_CODE = ("imaging/decode.py", "imaging/preprocessing.py", "imaging/field_of_view.py")
+_DECODING_CODE = ("imaging/decode.py", "imaging/field_of_view.py")
 _IMAGES_IN_FLIGHT = 256
 
 
@@ -38,10 +39,12 @@ class View:
 
 def preprocessed(steps: Steps) -> View:
     settings = [step.model_dump() for step in steps]
-    return View(digest(settings, code_digest(*_PREPROCESSING_CODE)), preprocessor(steps))
+    code = code_digest(*_DECODING_CODE, "imaging/preprocessing.py")
+    return View(digest(settings, code), preprocessor(steps))
 
 
 SOURCE_SIZE = View("source-size", lambda image: np.array([image.shape[1], image.shape[0]]))
+TRAITS = View(f"traits-{code_digest(*_DECODING_CODE, 'imaging/traits.py')}", traits)
 
 
 def load_view(index: ImageIndex, view: View) -> NDArray[Any]:
@@ -80,9 +83,7 @@ def build_views(index: ImageIndex, views: Sequence[View]) -> None:
                 continue
             for file, row in zip(files, result, strict=True):
                 if not file.tell():
-                    shape = (len(photographs), *row.shape)
-                    header = {"descr": row.dtype.str, "fortran_order": False, "shape": shape}
-                    np.lib.format.write_array_header_1_0(file, header)
+                    _write_header(file, len(photographs), row)
                 file.write(row.tobytes())
         refuse(
             f"{index.cohort}: replace these photographs, or remove them and their rows", problems
@@ -93,6 +94,13 @@ def remove_other_views(index: ImageIndex, views: Sequence[View]) -> None:
     wanted = {_path(index, view) for view in views}
     for path in set((layout.ARRAYS / index.cohort).glob("*")) - wanted:
         path.unlink()
+
+
+def _write_header(file: BinaryIO, rows: int, row: NDArray[Any]) -> None:
+    """Start a .npy file, whose rows then stream in: memory stays flat as a cohort grows."""
+    description = np.lib.format.dtype_to_descr(row.dtype)
+    header = {"descr": description, "fortran_order": False, "shape": (rows, *row.shape)}
+    np.lib.format.write_array_header_1_0(file, header)
 
 
 def _path(index: ImageIndex, view: View) -> Path:

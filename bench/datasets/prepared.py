@@ -1,10 +1,13 @@
 """A cohort as prepare leaves it: an index of its images, and apart from it, their labels."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from bench import layout
 from bench.config.base import Settings
+from bench.datasets.manifest import Label
 from bench.files import digest
+from bench.stats.inputs import Reference
 
 
 class IndexedImage(Settings):
@@ -33,9 +36,29 @@ class LabelTable(Settings):
     grades: tuple[int | None, ...]
     patients: tuple[str | None, ...]
 
+    @classmethod
+    def of(cls, labels: Sequence[Label]) -> "LabelTable":
+        ordered = sorted(labels, key=lambda label: label.image)
+        return cls(
+            images=tuple(label.image for label in ordered),
+            grades=tuple(label.grade for label in ordered),
+            patients=tuple(label.patient for label in ordered),
+        )
+
     @property
     def fingerprint(self) -> str:
         return digest(self.images, self.grades)
+
+    @property
+    def graded(self) -> list[str]:
+        rows = zip(self.images, self.grades, strict=True)
+        return [image for image, grade in rows if grade is not None]
+
+    def reference(self) -> Reference:
+        """The reference for the graded images."""
+        rows = zip(self.patients, self.grades, strict=True)
+        patients = [patient for patient, grade in rows if grade is not None]
+        return Reference.of([grade for grade in self.grades if grade is not None], patients)
 
 
 def index_path(dataset: str, cohort: str) -> Path:

@@ -7,6 +7,7 @@ from bench.imaging.decode import Pixels
 
 _WORKING_SIZE = 256
 _SMALLEST_SHARE = 0.1
+_WHITE = 240
 
 
 def field_of_view(image: Pixels) -> Pixels:
@@ -14,8 +15,9 @@ def field_of_view(image: Pixels) -> Pixels:
 
     Where no retina stands out from the border, the mask is the whole frame.
     """
-    # Red, because the retina is brightest in it, and one APTOS camera's border is dark blue.
-    red = cv2.resize(image[..., 0], (_WORKING_SIZE, _WORKING_SIZE), interpolation=cv2.INTER_AREA)
+    small = cv2.resize(image, (_WORKING_SIZE, _WORKING_SIZE), interpolation=cv2.INTER_AREA)
+    # Red, because the retina is brightest in it. A border may be dark blue, or white.
+    red = np.where(small[..., 2] < _WHITE, small[..., 0], 0)
     border, retina = np.percentile(red, [2, 75])
     if border > 0.4 * retina:
         border = 0  # the photograph has none

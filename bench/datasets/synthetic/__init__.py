@@ -1,0 +1,1 @@
+"""Seeded synthetic fundus photographs, so that drbench runs without the real datasets."""
