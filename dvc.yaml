@@ -13,6 +13,18 @@ stages:
       - build/study.json: {cache: false}
       - build/datasets: {cache: false}
 
+  synthesise:
+    foreach: ${synthetic}
+    do:
+      cmd: python -m bench stage synthesise ${key}
+      deps:
+        - build/datasets/${key}.json
+        - ${code}/datasets/synthetic
+      params:
+        - synthetic.${key}
+      outs:
+        - data/synthetic/${key}: {cache: false}
+
   prepare:
     foreach: ${datasets}
     do:
@@ -27,6 +39,20 @@ stages:
         - ${code}/icdr.py
       outs:
         - data/prepared/${key}: {cache: false}
+
+  audit:
+    cmd: python -m bench stage audit
+    deps:
+      - data/prepared
+      - ${code}/stages/audit.py
+      - ${code}/imaging
+      - ${code}/datasets/copies.py
+      - ${code}/stats/cameras.py
+      - ${code}/results
+    params:
+      - cohorts
+    outs:
+      - results/audit: {cache: false}
 
   plan:
     cmd: python -m bench stage plan
@@ -66,3 +92,74 @@ stages:
         - ${code}/results/predictions.py
       outs:
         - results/predictions/${item}: {cache: false}
+
+  evaluate:
+    foreach: ${runs.live}
+    do: &evaluate
+      cmd: python -m bench stage evaluate ${item}
+      deps:
+        - build/runs/${item}/evaluate.json
+        - results/predictions/${item}
+        - results/audit
+        - data/prepared
+        - ${code}/stages/evaluate.py
+        - ${code}/stages/graded.py
+        - ${code}/stats
+        - ${code}/results
+      outs:
+        - results/metrics/${item}: {cache: false}
+        - results/curves/${item}: {cache: false}
+
+  evaluate-recorded:
+    foreach: ${runs.recorded}
+    do: *evaluate
+
+  compare:
+    cmd: python -m bench stage compare
+    deps:
+      - build/study.json
+      - results/predictions
+      - results/audit
+      - data/prepared
+      - ${code}/stages/compare.py
+      - ${code}/stages/graded.py
+      - ${code}/stats
+      - ${code}/results
+    outs:
+      - results/comparison.json: {cache: false}
+
+  reproduce:
+    foreach: ${reproductions}
+    do:
+      cmd: python -m bench stage reproduce ${key}
+      deps:
+        - build/study.json
+        - results/predictions
+        - results/audit
+        - data/prepared
+        - ${code}/stages/reproduce.py
+        - ${code}/stages/graded.py
+        - ${code}/papers
+        - ${code}/imaging
+        - ${code}/datasets/copies.py
+        - ${code}/stats
+        - ${code}/results
+      outs:
+        - results/reproductions/${key}.json: {cache: false}
+
+  summarise:
+    cmd: python -m bench stage summarise
+    deps:
+      - results/comparison.json
+      - ${code}/stages/summarise.py
+    metrics:
+      - results/summary.json: {cache: false}
+
+  site:
+    cmd: python -m bench site
+    deps:
+      - results
+      - ${code}/site
+      - ${code}/site/templates
+    outs:
+      - site: {cache: false}

@@ -53,6 +53,25 @@ variants:
     select_by: qwk
     probes: [no-clahe, no-clahe-no-blur, red-blue-swapped, reduced-first, cropped-frame, sides-blacked-out]
 
+  outline-only:
+    description: Sees only the shape of the field of view, and nothing of the retina.
+    floor: true
+    train_on: aptos-train
+    validate_on: aptos-val
+    preprocessing:
+      - outline
+      - resize: {size: 16}
+    model:
+      mlp: {widths: [256, 64]}
+    loss: cross_entropy
+    optimiser:
+      adam: {learning_rate: 0.001}
+    schedule: cosine
+    batch_size: 64
+    epochs: 30
+    select_by: qwk
+    probes: [cropped-frame, sides-blacked-out]
+
 probes:
   no-clahe:
     description: Without CLAHE, as the paper's text has it.
@@ -81,6 +100,9 @@ probes:
     cohorts: [messidor2]
     before:
       - black_out_sides: {share: 0.14}
+
+reproductions:
+  external-validation: {variant: paper-b0, test: aptos-test, external: messidor2}
 
 imported: {}
 synthetic: {}

@@ -20,9 +20,11 @@ RECORD_NAME = "record.json"
 PREDICTIONS = Path("results/predictions")
 METRICS = Path("results/metrics")
 CURVES = Path("results/curves")
-AUDIT = Path("results/audit")
+DUPLICATES = Path("results/audit/duplicates.json")
+CAMERAS = Path("results/audit/cameras.json")
+IMAGES = Path("results/audit/images.json")
 COMPARISON = Path("results/comparison.json")
-REPRODUCTION = Path("results/reproduction.json")
+REPRODUCTIONS = Path("results/reproductions")
 SUMMARY = Path("results/summary.json")
 SITE = Path("site")
 

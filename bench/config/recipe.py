@@ -61,6 +61,7 @@ class Variant(Recipe):
     """A recipe, and what its runs are asked to predict."""
 
     description: str = ""
+    floor: bool = False  # a control that sees no disease, which any real grader must beat
     cohorts: tuple[Name, ...] | None = None
     probes: tuple[Name, ...] = ()
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, NonNegativeInt, PositiveInt, ValidationError
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from bench import layout
 from bench.config.base import NAME_PATTERN, Name, Settings, explain
@@ -66,7 +67,16 @@ class Imported(Settings):
     """A model that drbench knows only by its predictions."""
 
     description: str = ""
-    trained_on: tuple[Name, ...]  # every dataset that trained or tuned it
+    trained_on: tuple[Name, ...]  # each of the study's datasets that trained or tuned it
+    other_data: tuple[str, ...] = ()  # and those from outside the study
+
+
+class Reproduction(Settings):
+    """What plays each part in the external-validation paper."""
+
+    variant: Name
+    test: Name
+    external: Name
 
 
 class Runs(Settings):
@@ -87,7 +97,27 @@ class Study(Settings):
     probes: dict[Name, Probe]
     variants: dict[Name, Variant]
     imported: dict[Name, Imported]
+    reproductions: dict[Literal["external-validation"], Reproduction]
     runs: Runs
+
+    def runs_of(self, variant: str) -> list[str]:
+        return [run for run in self.runs.all if variant_of(run) == variant]
+
+    def datasets_seen_by(self, variant: str) -> tuple[str, ...]:
+        if variant in self.imported:
+            return self.imported[variant].trained_on
+        return tuple({self.cohorts[name].dataset: None for name in self.cohorts_seen_by(variant)})
+
+    def cohorts_seen_by(self, variant: str) -> tuple[str, ...]:
+        """The cohorts whose images trained a variant or chose its epoch."""
+        if variant in self.variants:
+            return self.variants[variant].train_on, self.variants[variant].validate_on
+        return tuple(
+            name
+            for name, cohort in self.cohorts.items()
+            if cohort.dataset in self.imported[variant].trained_on
+            and cohort.role in (Role.TRAIN, Role.VALIDATION)
+        )
 
     def cohorts_of(self, variant: str) -> tuple[str, ...]:
         """The cohorts that a variant predicts: those it lists, or else all but training ones."""
@@ -126,7 +156,7 @@ def load_study(path: Path = layout.PARAMS) -> Study:
     except ValidationError as error:
         raise InputError(listing(f"Correct {path}", explain(error))) from error
     refuse(f"Correct {path}", list(_unknown_names(study)))
-    refuse(f"Correct {path}", [*_leaks(study), *_run_problems(study)])
+    refuse(f"Correct {path}", [*_leaks(study), *_misfits(study)])
     return study
 
 
@@ -148,6 +178,12 @@ def _unknown_names(study: Study) -> Iterator[str]:
         for probe_name in sorted(set(variant.probes) & set(study.probes)):
             removed = study.probes[probe_name].without
             yield from check(f"probes.{probe_name}.without", f"step of {name}", removed, steps)
+    for name, model in study.imported.items():
+        yield from check(f"imported.{name}.trained_on", "dataset", model.trained_on, study.datasets)
+    for paper, parts in study.reproductions.items():
+        key = f"reproductions.{paper}"
+        yield from check(key, "variant", [parts.variant], study.variants)
+        yield from check(key, "cohort", [parts.test, parts.external], study.cohorts)
     yield from check("runs.live", "variant", map(variant_of, study.runs.live), study.variants)
     recorded = map(variant_of, study.runs.recorded)
     yield from check("runs.recorded", "variant", recorded, [*study.variants, *study.imported])
@@ -168,13 +204,16 @@ def _leaks(study: Study) -> Iterator[str]:
                 yield f"cohorts: {name} and {other_name} share images; give them different parts"
 
 
-def _run_problems(study: Study) -> Iterator[str]:
+def _misfits(study: Study) -> Iterator[str]:
     for run, count in Counter(study.runs.all).items():
         if count > 1:
             yield f"runs: {run} is listed {count} times; a run is either live or recorded, once"
     for run in study.runs.live:
         if seed_of(run) is None:
             yield f"runs.live: name {run} after its seed, such as {variant_of(run)}/seed42"
+    for name in study.synthetic:
+        if study.datasets[name].path != (path := layout.SYNTHETIC / name):
+            yield f"datasets.{name}.path: this synthetic clinic is written to {path}"
     for name in study.imported:
         if name in study.variants:
             yield f"imported.{name}: a variant has this name too; rename one of them"

@@ -9,6 +9,7 @@ from typing import Annotated
 import timm
 import torch
 from pydantic import Field, PositiveInt
+from timm.data.config import resolve_model_data_config
 from torch import Tensor, nn
 
 from bench.errors import InputError
@@ -68,7 +69,7 @@ def timm_grader(
             width = network.eval()(torch.zeros(1, 3, size, size)).shape[1]
     except (AssertionError, RuntimeError) as error:
         raise InputError(f"{backbone} cannot take {size} px images: {error}") from error
-    statistics = timm.data.resolve_model_data_config(network)
+    statistics = resolve_model_data_config(network)
     return BackboneGrader(
         Normalise(statistics["mean"], statistics["std"]) if normalise else nn.Identity(),
         network,

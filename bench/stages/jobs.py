@@ -59,8 +59,8 @@ class EvaluateJob(Settings):
     synthetic: bool
     datasets: dict[str, str]  # by cohort
     results: list[tuple[str, str | None]]  # cohort, and probe
-    train_on: str | None  # None for an imported model
-    validate_on: str | None
+    seen: tuple[str, ...]  # the cohorts that trained the run or chose its epoch
+    validate_on: str | None  # None for an imported model
 
 
 def dataset_job_path(dataset: str) -> Path:

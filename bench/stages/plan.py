@@ -66,6 +66,6 @@ def _evaluate_job(study: Study, run: str) -> EvaluateJob:
         synthetic=bool(study.synthetic),
         datasets={name: cohort.dataset for name, cohort in study.cohorts.items()},
         results=study.results_of(variant_of(run)),
-        train_on=variant.train_on if variant else None,
+        seen=study.cohorts_seen_by(variant_of(run)),
         validate_on=variant.validate_on if variant else None,
     )

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from bench import layout
 from bench.config.study import Cohort, Role
 from bench.console import say
-from bench.datasets.arrays import SOURCE_SIZE, build_views, preprocessed, remove_other_views
+from bench.datasets.arrays import SOURCE_SIZE, TRAITS, build_views, preprocessed, remove_other_views
 from bench.datasets.manifest import Label, Manifest
 from bench.datasets.prepared import ImageIndex, IndexedImage, LabelTable, index_path, labels_path
 from bench.datasets.readers import READERS
@@ -24,15 +24,11 @@ def run(dataset: str) -> None:
 
     for name, labels in members.items():
         index = _index(name, labels, manifest)
-        views = [SOURCE_SIZE, *map(preprocessed, job.preprocessings[name])]
+        views = [SOURCE_SIZE, TRAITS, *map(preprocessed, job.preprocessings[name])]
         remove_other_views(index, views)
         build_views(index, views)
         index.write(index_path(dataset, name))
-        table = LabelTable(
-            images=tuple(label.image for label in labels),
-            grades=tuple(label.grade for label in labels),
-            patients=tuple(label.patient for label in labels),
-        )
+        table = LabelTable.of(labels)
         table.write(labels_path(dataset, name))
         say(_summary(name, table))
 
@@ -89,7 +85,6 @@ def _index(cohort: str, labels: list[Label], manifest: Manifest) -> ImageIndex:
 
 
 def _summary(cohort: str, table: LabelTable) -> str:
-    graded = sum(grade is not None for grade in table.grades)
     patients = len(set(table.patients) - {None})
     known = f"{patients:,} patients" if patients else "patients unknown"
-    return f"{cohort}: {len(table.images):,} images, {graded:,} graded, {known}"
+    return f"{cohort}: {len(table.images):,} images, {len(table.graded):,} graded, {known}"

@@ -32,7 +32,7 @@ class GradedImages:
     @classmethod
     def of(cls, images: Images, grades: Sequence[int | None]) -> "GradedImages":
         rows = np.flatnonzero([grade is not None for grade in grades])
-        return cls(images, rows, np.array([grades[row] for row in rows], np.int64))
+        return cls(images, rows, np.array(grades)[rows].astype(np.int64))
 
 
 class GradingTask:

@@ -1,0 +1,1 @@
+"""The figures that the papers published, and the way to set ours beside them."""

@@ -1,0 +1,25 @@
+"""The leaderboard as DVC's one metrics file, kept short enough to read as a diff."""
+
+from bench import layout
+from bench.results.documents import Document, read_document, write_document
+
+_EXTERNAL_FIGURES = ("qwk", "sensitivity", "specificity", "auc")
+_DECIMALS = 3
+
+
+def run() -> None:
+    comparison = read_document(layout.COMPARISON)
+    variants = {name: _summary(variant) for name, variant in comparison["variants"].items()}
+    write_document(layout.SUMMARY, {"variants": variants}, comparison["synthetic"])
+
+
+def _summary(variant: Document) -> Document:
+    summary: Document = {"runs": len(variant["runs"])}
+    for cohort, standing in variant["cohorts"].items():
+        if standing["external"] or cohort == variant["in_domain"]:
+            summary[cohort] = {
+                figure: round(mean, _DECIMALS)
+                for figure in (_EXTERNAL_FIGURES if standing["external"] else ["qwk"])
+                if (mean := standing.get(figure, {}).get("mean")) is not None
+            }
+    return summary
