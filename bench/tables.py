@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,17 @@ T = TypeVar("T")
 
 PHOTOGRAPH_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff")
 _DIALECT_SAMPLE_CHARS = 20_000
+
+
+def parse_image(cell: str) -> str:
+    """An image id: the file's name without its extension."""
+    if not cell:
+        raise ValueError("is empty, and must name an image")
+    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", cell):
+        raise ValueError("is an id that a spreadsheet rewrote as a number; import it as text")
+    cell = unicodedata.normalize("NFC", cell)
+    stem, dot, suffix = cell.rpartition(".")
+    return stem if dot + suffix.lower() in PHOTOGRAPH_SUFFIXES else cell
 
 
 @dataclass(frozen=True)
@@ -35,9 +47,11 @@ class Table:
         refuse(f"{self.path}: correct the column {column!r}", problems)
         return values
 
-    def images(self, column: str = "image") -> list[str]:
+    def images(
+        self, column: str = "image", parser: Callable[[str], str] = parse_image
+    ) -> list[str]:
         """A column of image ids, each of which may stand only once."""
-        images = self.parse(column, parse_image)
+        images = self.parse(column, parser)
         rows_of = defaultdict(list)
         for row, image in zip(self.rows, images, strict=True):
             rows_of[image].append(str(row))
@@ -87,16 +101,6 @@ def read_table(
 
 def column_key(name: str) -> str:
     return "_".join(name.casefold().split())
-
-
-def parse_image(cell: str) -> str:
-    """An image id: the file's name without its extension."""
-    if not cell:
-        raise ValueError("is empty, and must name an image")
-    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", cell):
-        raise ValueError("is an id that a spreadsheet rewrote as a number; import it as text")
-    stem, dot, suffix = cell.rpartition(".")
-    return stem if dot + suffix.lower() in PHOTOGRAPH_SUFFIXES else cell
 
 
 def _read_cells(path: Path) -> list[list[str]]:

@@ -13,7 +13,7 @@ from bench.errors import InputError, refuse
 from bench.files import write_text
 from bench.icdr import GRADES, parse_grade
 from bench.stats.inputs import Floats, Outputs
-from bench.tables import Table, read_table
+from bench.tables import PHOTOGRAPH_SUFFIXES, Table, parse_image, read_table
 
 PROBABILITY_COLUMNS = [f"p{grade}" for grade in range(GRADES)]
 
@@ -55,9 +55,7 @@ def write_predictions(path: Path, images: Sequence[str], probabilities: Floats) 
     for row, image in enumerate(images):
         # Significant digits, not decimals: under shift, tiny probabilities still rank the images.
         numbers = (f"{value:.5g}" for value in (outputs.score[row], *probabilities[row]))
-        # The apostrophe keeps a spreadsheet from running a file name as a formula.
-        name = f"'{image}" if image.startswith(_FORMULA_STARTS) else image
-        writer.writerow([name, outputs.grade[row], int(outputs.refer[row]), *numbers])
+        writer.writerow([_as_cell(image), outputs.grade[row], int(outputs.refer[row]), *numbers])
     write_text(path, text.getvalue())
 
 
@@ -79,8 +77,17 @@ def read_predictions(path: Path) -> Predictions:
     outputs = Outputs.complete(
         given.get("predicted"), given.get("refer"), given.get("score"), probabilities
     )
-    images = [image.removeprefix("'") for image in table.images()]
-    return Predictions(path, table.rows, images, outputs)
+    return Predictions(path, table.rows, table.images(parser=_from_cell), outputs)
+
+
+def _as_cell(image: str) -> str:
+    """An apostrophe marks a name that a spreadsheet would run, or that we would shorten."""
+    risky = image.startswith(_FORMULA_STARTS) or image.lower().endswith(PHOTOGRAPH_SUFFIXES)
+    return f"'{image}" if risky else image
+
+
+def _from_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") else parse_image(cell)
 
 
 def _probabilities(table: Table) -> Floats | None:

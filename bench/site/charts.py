@@ -110,6 +110,7 @@ def _chart(caption: str, traces: list[go.Scatter], x_axis: Document, y_axis: Doc
     axis = {"gridcolor": _GRID, "zeroline": False, "automargin": True, "fixedrange": True}
     layout = {
         "template": {},
+        "showlegend": True,
         "xaxis": axis | x_axis,
         "yaxis": axis | y_axis,
         "margin": {"t": 36, "r": 8, "b": 8, "l": 8},

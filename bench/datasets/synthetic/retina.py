@@ -19,6 +19,7 @@ _LESION_COLOURS = {
     "EX": (252, 232, 110),
     "SE": (235, 205, 175),
 }
+_LESION_VISIBILITY = (0.25, 0.75)
 _SUBPIXEL_BITS = 4
 
 
@@ -36,11 +37,17 @@ def paint_retina(
     _lay(canvas, _vessels(size, disc, rng), _VESSEL, softness=0.006)
 
     masks = {}
+    visibility = rng.uniform(*_LESION_VISIBILITY)
     for kind, colour in _LESION_COLOURS.items():
         spots = [(complex(x.x, x.y), x.radius) for x in lesions if x.kind == kind]
         if spots:
             layer = _spots(size, spots)
-            _lay(canvas, layer, colour, softness=0.02 if kind == "SE" else 0.004)
+            _lay(
+                canvas,
+                (visibility * layer).astype(np.uint8),
+                colour,
+                softness=0.02 if kind == "SE" else 0.004,
+            )
             masks[kind] = np.where(layer > 127, 255, 0).astype(np.uint8)
     return canvas, masks
 

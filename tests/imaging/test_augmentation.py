@@ -1,0 +1,37 @@
+import pytest
+import torch
+
+from bench.config.study import load_study
+from bench.imaging.augmentation import AUGMENTATIONS, brightness, rotate
+from tests.workspaces import ROOT
+
+VARIANTS = load_study(ROOT / "params.yaml").variants.values()
+EXAMPLES = {step.name: step for variant in VARIANTS for step in variant.augmentation}
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    torch.manual_seed(0)
+
+
+@pytest.mark.parametrize("name", AUGMENTATIONS.functions)
+def test_every_augmentation_changes_its_share_of_a_batch(name):
+    images = torch.rand(1000, 3, 8, 8)
+    augmented = AUGMENTATIONS.bind(EXAMPLES[name])(images.clone())
+    changed = (augmented != images).flatten(1).any(1).float().mean()
+    assert changed == pytest.approx(EXAMPLES[name].settings["probability"], abs=0.06)
+    assert 0 <= augmented.min() <= augmented.max() <= 1
+
+
+def test_rotation_spans_its_degrees_both_ways():
+    images = torch.zeros(300, 1, 65, 65)
+    images[..., 31:34, 59:62] = 1
+    turned = rotate(images, degrees=20, probability=1)[:, 0]
+    offsets = torch.arange(65.0) - 32
+    angles = torch.atan2(turned.sum(2) @ offsets, turned.sum(1) @ offsets).rad2deg()
+    assert (angles.min(), angles.max()) == pytest.approx((-20, 20), abs=1)
+
+
+def test_brightness_spans_its_factors():
+    factors = 2 * brightness(torch.full((500, 3, 2, 2), 0.5), low=0.9, high=1.1, probability=1)
+    assert (factors.min(), factors.max()) == pytest.approx((0.9, 1.1), abs=0.005)

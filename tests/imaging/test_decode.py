@@ -1,0 +1,74 @@
+import cv2
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+from bench.errors import InputError
+from bench.imaging.decode import decode
+from tests.samples import photograph
+
+PIXELS = photograph(0)[20:-20]
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif", "é ü.PNG"])
+def test_lossless_files_give_their_rgb_pixels(tmp_path, name):
+    Image.fromarray(PIXELS).save(tmp_path / name)
+    assert (decode(tmp_path / name) == PIXELS).all()
+
+
+@pytest.mark.parametrize("mode", ["L", "RGBA", "P"])
+def test_other_modes_become_rgb(tmp_path, mode):
+    image = Image.fromarray(PIXELS).convert(mode)
+    image.save(tmp_path / "a.png")
+    assert (decode(tmp_path / "a.png") == np.array(image.convert("RGB"))).all()
+
+
+@pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])
+@pytest.mark.parametrize("progressive", [False, True])
+def test_sound_jpegs_pass_the_damage_check(tmp_path, mode, progressive):
+    image = Image.fromarray(PIXELS).convert(mode)
+    image.save(tmp_path / "a.jpg", quality=95, progressive=progressive)
+    assert np.abs(decode(tmp_path / "a.jpg") - np.array(image.convert("RGB"), int)).mean() < 3
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif"])
+def test_sixteen_bits_are_scaled_not_clipped(tmp_path, name):
+    cv2.imwrite(tmp_path / name, PIXELS[..., ::-1].astype(np.uint16) * 257)
+    assert (decode(tmp_path / name) == PIXELS).all()
+    cv2.imwrite(tmp_path / name, PIXELS[..., 0].astype(np.uint16) * 257)
+    assert (decode(tmp_path / name) == PIXELS[..., :1]).all()
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.png"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_exif_rotation_is_applied(tmp_path, name, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    Image.fromarray(PIXELS).save(tmp_path / name, exif=exif)
+    upright = np.array(ImageOps.exif_transpose(Image.open(tmp_path / name)), int)
+    assert np.abs(decode(tmp_path / name) - upright).mean() < 0.5
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.tif"])
+@pytest.mark.parametrize("share_kept", [0, 0.02, 0.6])
+def test_a_truncated_file_is_named(tmp_path, name, share_kept):
+    path = tmp_path / name
+    Image.fromarray(PIXELS).save(path)
+    path.write_bytes(path.read_bytes()[: int(share_kept * path.stat().st_size)])
+    with pytest.raises(InputError, match=f"{name} is damaged"):
+        decode(path)
+
+
+def test_damage_inside_a_jpeg_is_named(tmp_path):
+    path = tmp_path / "a.jpg"
+    Image.fromarray(PIXELS).save(path, quality=95)
+    data = path.read_bytes()
+    path.write_bytes(data[:3000] + data[5000:])
+    with pytest.raises(InputError, match="is damaged"):
+        decode(path)
+
+
+def test_a_huge_image_is_refused(tmp_path):
+    Image.new("1", (13_000, 12_000)).save(tmp_path / "a.png")
+    with pytest.raises(InputError, match="more than 150,000,000 pixels"):
+        decode(tmp_path / "a.png")

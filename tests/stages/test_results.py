@@ -1,0 +1,88 @@
+"""What the stages after predict make of a study."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bench.datasets.prepared import LabelTable, labels_path
+from bench.results.record import Record
+from bench.stages import compare, evaluate, plan, summarise, validate
+from tests.workspaces import editing_params, read_json
+
+
+def import_model(name, trained_on, grade_of):
+    with editing_params() as params:
+        params["imported"][name] = {"trained_on": trained_on}
+        params["runs"]["recorded"].append(f"{name}/v1")
+    for dataset, cohort in (("home", "home-test"), ("away", "away")):
+        labels = LabelTable.read(labels_path(dataset, cohort))
+        rows = [
+            f"{x},{grade_of(x, g)}\n" for x, g in zip(labels.images, labels.grades, strict=True)
+        ]
+        path = Path(f"results/predictions/{name}/v1/{cohort}.csv")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("image,predicted\n" + "".join(rows))
+
+
+def compared():
+    for stage in (validate, plan, compare, summarise):
+        stage.run()
+    return read_json("results/comparison.json")
+
+
+def test_every_result_says_that_it_is_synthetic(finished_smoke):
+    files = list(finished_smoke.glob("results/**/*.json"))
+    assert len(files) > 10
+    assert all(read_json(file)["synthetic"] for file in files)
+
+
+def test_the_audit_finds_the_planted_copies_and_evaluate_leaves_them_out(finished_smoke):
+    copies = read_json(finished_smoke / "results/audit/duplicates.json")["copies"]
+    pairs = {tuple(entry["cohorts"]): entry["pairs"] for entry in copies}
+    assert set(pairs) == {("away", "away"), ("home-train", "home-test")}
+    assert all(
+        x["images"][1] == x["images"][0] + "-copy" for found in pairs.values() for x in found
+    )
+    metrics = read_json(finished_smoke / "results/metrics/tiny/seed42/home-test.json")
+    assert (metrics["n"], metrics["deduplicated"]["n"]) == (23, 20)
+    assert sum(group["n"] for group in metrics["groups"]["camera"].values()) == 23
+
+
+def test_the_temperature_comes_from_source_validation(finished_smoke):
+    validation, away = (
+        read_json(finished_smoke / f"results/metrics/tiny/seed42/{cohort}.json")
+        for cohort in ("home-val", "away")
+    )
+    fitted = validation["fitted_with_target_labels"]["temperature"]
+    assert away["temperature_scaled"]["temperature"] == fitted
+
+
+def test_the_record_describes_the_run(finished_smoke):
+    record = Record.read(finished_smoke / "results/predictions/tiny/seed42/record.json")
+    assert (record.seed, len(record.curve), record.pretrained_weights) == (42, 2, None)
+    assert sum(record.data["home-train"].source_sizes.values()) == 48
+    assert set(record.predicted) == {"home-val", "home-test", "away", "probes/no-clahe/away"}
+
+
+def test_imported_models_rank_only_where_they_are_external(workspace):
+    import_model("vendor", ["home"], lambda image, grade: 4 if "copy" in image else grade)
+    import_model("insider", ["away"], lambda _, grade: grade)
+    comparison = compared()
+
+    (pair,) = comparison["pairs"]["away"]["qwk"]
+    assert (pair["first"], pair["second"], pair["distinguishable"]) == ("vendor", "tiny", True)
+    vendor = comparison["variants"]["vendor"]
+    assert vendor["cohorts"]["home-test"]["qwk"]["mean"] == 1, "its leaked images are left out"
+    assert vendor["not_run"] == ["vendor/v1/home-val"]
+    assert set(read_json("results/summary.json")["variants"]["insider"]) == {"runs", "home-test"}
+
+    evaluate.run("vendor/v1")
+    metrics = read_json("results/metrics/vendor/v1/away.json")
+    away = vendor["cohorts"]["away"]
+    assert metrics["qwk"] == away["qwk"]["mean"] == pytest.approx(1 + away["gap"]["qwk"]["mean"])
+
+
+def test_files_that_a_removed_run_left_behind_do_not_count(workspace):
+    shutil.copytree("results/predictions/tiny/seed42", "results/predictions/tiny/seed7")
+    assert compared()["variants"]["tiny"]["cohorts"]["away"]["runs"] == ["seed42"]

@@ -1,0 +1,81 @@
+from functools import reduce
+from pathlib import Path
+
+import pytest
+
+from bench.errors import InputError
+from bench.stages import validate
+from tests.workspaces import editing_params
+
+
+def set_param(key, value):
+    *parents, name = key.split(".")
+    with editing_params() as params:
+        reduce(dict.get, parents, params)[name] = value
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("variant", {}, "unknown key 'variant'; choose from: code, cohorts, .*variants"),
+        ("variants.tiny.epoch", 3, "variants.tiny: unknown key 'epoch'; choose from: .*epochs"),
+        ("variants.tiny.epochs", 0, "variants.tiny.epochs: Input should be greater than 0"),
+        ("variants.tiny.loss", "focal", "unknown loss 'focal'; choose from: cross_entropy"),
+        ("variants.tiny.optimiser", {"adam": {"lr": 1}}, "key 'lr'; choose from: learning_rate"),
+        ("variants.tiny.preprocessing", ["clahe"], "clahe: clip_limit: Field required"),
+        ("variants.tiny.augmentation", [{"a": 1, "b": 2}], "write one step"),
+        ("variants.tiny.model", {"timm": {"backbone": "resnet19"}}, "cannot load .*'resnet19'"),
+        ("variants.tiny.probes", ["blur"], "unknown probe 'blur'; choose from: no-clahe"),
+        ("variants.tiny.validate_on", "away", "a cohort whose role is validation"),
+        ("variants.tiny.train_on", "home-test", "a cohort whose role is train"),
+        ("probes.no-clahe.without", ["clahi"], "step of tiny 'clahi'; choose from: clahe, resize"),
+        ("probes.no-clahe.without", ["resize"], "must leave the images of tiny at 64 px"),
+        ("cohorts.home-test.parts", ["test", "train"], "home-test and home-train share images"),
+        (
+            "cohorts.away.role",
+            "external",
+            "'in-domain-test', 'shifted-validation' or 'external-test'",
+        ),
+        ("datasets.away.reader", "csv", "unknown reader 'csv'; choose from: aptos, deepdrid"),
+        ("runs.live", ["tiny/first"], "after its seed"),
+        ("runs.live", ["tiny/seed1; rm x"], "must be written VARIANT/RUN"),
+        ("runs.live", ["tinny/seed1"], "unknown variant 'tinny'; choose from: tiny"),
+        ("runs.recorded", ["tiny/seed42"], "either live or recorded"),
+        ("runs.recorded", ["tiny/seed7"], "record.json is missing; to train it, make it live"),
+        ("imported", {"vendor": {"trained_on": ["hom"]}}, "unknown dataset 'hom'"),
+        ("code", "elsewhere", "DVC would watch elsewhere"),
+        (
+            "datasets.aptos",
+            {"reader": "aptos", "path": "data/raw/aptos"},
+            "aptos: Download it from https://www.kaggle.com/.* at data/raw/aptos",
+        ),
+    ],
+)
+def test_a_mistake_is_explained_before_any_work(new_workspace, key, value, message):
+    set_param(key, value)
+    with pytest.raises(InputError, match=message):
+        validate.run()
+    assert not Path("build").exists()
+
+
+def test_a_repeated_key_is_refused(new_workspace):
+    with Path("params.yaml").open("a") as params:
+        params.write("title: again\n")
+    with pytest.raises(InputError, match="duplicate key"):
+        validate.run()
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("variants.tiny.batch_size", 4, "tiny/seed42 was made with another batch_size"),
+        ("probes.no-clahe.after", ["swap_red_blue"], "another probe no-clahe"),
+    ],
+)
+def test_a_recorded_run_must_match_its_record(workspace, key, value, message):
+    set_param("runs", {"live": [], "recorded": ["tiny/seed42"]})
+    set_param("variants.tiny.description", "Words are no part of a recipe.")
+    validate.run()
+    set_param(key, value)
+    with pytest.raises(InputError, match=message):
+        validate.run()

@@ -1,0 +1,51 @@
+import pytest
+
+from bench.datasets.label_table import labels_in, read_label_table
+from bench.errors import InputError
+
+CLEAN = "image,grade,patient\n007,0,Zoë\n1e5,2,NA\nNA,,\n"
+
+
+def read(tmp_path, content):
+    path = tmp_path / "labels.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return [(x.image, x.grade, x.patient) for x in labels_in(read_label_table(path))]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";").replace("2", "2,0"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace(",", " , ").replace("image", " IMAGE"),
+        CLEAN.replace("\n", ",,\n\n"),
+        "Grades from the clinic, 2026\n\n" + CLEAN,
+        CLEAN.replace(",2,", ",Moderate,").replace(",0,", ",No DR,").replace(",,", ",ungradable,"),
+        CLEAN.replace("007", "007.JPG").replace("1e5", "1e5.png"),
+    ],
+)
+def test_a_table_as_people_save_it_gives_the_clean_result(tmp_path, content):
+    assert read(tmp_path, content) == [("007", 0, "Zoë"), ("1e5", 2, "NA"), ("NA", None, None)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("image,grade\na,0\nb,5\nc,1.5\n", r"row 3: '5' is not a grade.*\n  row 4: '1.5'"),
+        ("image,grade\na,0\nb,1\na.png,1\n", "a is in rows 2, 4"),
+        ("image,grade\n2.3255E+11,0\n", "row 2: .* a spreadsheet rewrote"),
+        ("image,grade\n,0\n", "row 2: '' is empty"),
+        ("image,level\na,0\n", "no header row holds .* a column grade or diagnosis"),
+        ("image,grade,diagnosis\na,0,1\n", "several columns mean the same"),
+        ("image,grade\na,0\nb,1\nc,1,2\n", r"more cells than the header.*\n  row 4"),
+        ("image,grade\n", "no rows under the header"),
+        ("", "labels.csv"),
+        (bytes(range(256)) * 4, "labels.csv"),
+    ],
+)
+def test_a_bad_table_names_the_row_and_the_cause(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, content)

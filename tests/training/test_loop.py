@@ -1,0 +1,123 @@
+import math
+
+import numpy as np
+import pytest
+import torch
+
+from bench.config.recipe import Recipe, Step
+from bench.config.study import load_study
+from bench.config.workspace import PRESETS, STUDIES
+from bench.errors import InputError
+from bench.imaging.preprocessing import preprocessor
+from bench.models.graders import GRADERS, timm_grader
+from bench.training.checkpoint import copy_weights
+from bench.training.device import place
+from bench.training.grading import GradedImages, GradingTask
+from bench.training.loop import fit
+from bench.training.losses import cross_entropy
+from tests.samples import photograph
+
+CPU = torch.device("cpu")
+RECIPES = {
+    f"{study}:{name}": variant.recipe
+    for study in STUDIES
+    for name, variant in load_study(PRESETS / f"{study}.yaml").variants.items()
+}
+TINY = RECIPES["smoke:tiny"]
+
+
+def changed(recipe, **settings):
+    return Recipe(**dict(recipe) | settings)
+
+
+def set_up(recipe, seed=0, device=CPU, count=6):
+    preprocess = preprocessor(recipe.preprocessing)
+    images = np.array([preprocess(photograph(n, 96)[3 * n :]) for n in range(count)])
+    data = GradedImages.of(images, [n % 5 for n in range(count)])
+    torch.manual_seed(seed)
+    model = place(GRADERS.bind(recipe.model)(images.shape[1], False), device)
+    return model, GradingTask(recipe, data, data, device)
+
+
+def same(first, second):
+    return all(torch.equal(first[name], second[name]) for name in first)
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+@pytest.mark.parametrize("name", RECIPES)
+def test_every_variant_takes_a_step(tmp_path, name, device):
+    if device == "cuda" and not torch.cuda.is_available():
+        pytest.skip("needs a GPU")
+    recipe = changed(RECIPES[name], epochs=1)
+    model, task = set_up(recipe, device=torch.device(device), count=3)
+    before = copy_weights(model)
+    result = fit(model, task, recipe, 0, tmp_path / "checkpoint")
+    assert math.isfinite(result.curve[0].validation["loss"])
+    first_layer = next(name for name, _ in model.named_parameters())
+    assert not torch.equal(before[first_layer], result.best_weights[first_layer])
+
+
+def test_resuming_gives_the_same_weights_and_another_seed_does_not(tmp_path):
+    recipe = changed(TINY, epochs=4, batch_size=3)
+
+    def train(checkpoint, seed=0, die_in=None):
+        model, task = set_up(recipe, seed)
+        if die_in:
+            validate, calls = task.validate, iter(range(die_in - 1))
+            task.validate = lambda model: (next(calls), validate(model))[1]
+        result = fit(model, task, recipe, seed, tmp_path / checkpoint)
+        return copy_weights(model), result
+
+    last, result = train("unbroken")
+    with pytest.raises(StopIteration):
+        train("broken", die_in=3)
+    resumed_last, resumed = train("broken")
+    assert same(last, resumed_last)
+    assert same(result.best_weights, resumed.best_weights)
+    assert [epoch.loss for epoch in resumed.curve] == [epoch.loss for epoch in result.curve]
+    assert not same(last, train("other", seed=1)[0])
+
+
+@pytest.mark.parametrize(("select_by", "sign"), [("qwk", 1), ("loss", -1)])
+def test_training_stops_after_its_patience_and_keeps_the_best_epoch(tmp_path, select_by, sign):
+    recipe = changed(TINY, epochs=10, patience=2, select_by=select_by)
+    model, task = set_up(recipe)
+    scores, seen = iter([None, 0.5 * sign, 0.7 * sign, 0.7 * sign, 0.6 * sign, 0.9 * sign]), []
+    task.validate = lambda model: seen.append(copy_weights(model)) or {select_by: next(scores)}
+    result = fit(model, task, recipe, 0, tmp_path / "checkpoint")
+    assert len(result.curve) == 5
+    assert same(result.best_weights, seen[2])
+    assert not same(result.best_weights, seen[4])
+
+    optimiser = torch.optim.SGD([torch.zeros(1)], 0.003)
+    annealing = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, T_max=10)
+    for epoch in result.curve:
+        assert epoch.learning_rate == pytest.approx(annealing.get_last_lr()[0])
+        optimiser.step()
+        annealing.step()
+
+
+def test_a_diverged_run_stops_with_a_message(tmp_path):
+    optimiser = Step.model_validate({"adam": {"learning_rate": 1e30}})
+    recipe = changed(TINY, optimiser=optimiser, batch_size=2)
+    with pytest.raises(InputError, match="no longer finite"):
+        fit(*set_up(recipe), recipe, 0, tmp_path / "checkpoint")
+
+
+def test_an_epoch_holds_each_graded_image_once():
+    data = GradedImages.of(np.zeros((10, 4, 4, 3), np.uint8), [0, None, *[1] * 8])
+    batches = GradingTask(changed(TINY, batch_size=4), data, data, CPU).batches(
+        np.random.default_rng(0)
+    )
+    assert [len(batch) for batch in batches] == [4, 5]
+    assert sorted(data.rows[np.concatenate(batches)]) == [0, *range(2, 10)]
+
+
+def test_class_weights_are_inverse_frequencies():
+    loss = cross_entropy(torch.tensor([60.0, 30, 10, 0, 0]), class_weights="inverse_frequency")
+    assert (loss.weight / loss.weight[0]).tolist() == pytest.approx([1, 2, 6, 0, 0])
+
+
+def test_weights_that_cannot_load_are_an_error_not_a_random_start():
+    with pytest.raises(InputError, match="cannot load"):
+        timm_grader(64, True, backbone="resnet10", pretrained=True)

@@ -1,0 +1,63 @@
+"""Making, editing and running workspaces."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from bench.config.workspace import create_workspace
+
+ROOT = Path(__file__).parent.parent
+ENVIRONMENT = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "PYTHONPATH": str(ROOT),
+    "HF_HUB_OFFLINE": "1",
+}
+
+
+def make_workspace(folder):
+    create_workspace(folder, "smoke")
+    return folder
+
+
+def command(folder, *words):
+    return subprocess.run(words, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True)
+
+
+def drbench(folder, *words):
+    return command(folder, sys.executable, "-m", "bench", *map(str, words))
+
+
+def dvc(folder, *words):
+    done = command(folder, sys.executable, "-m", "dvc", *words)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def commit(folder):
+    author = ("-c", "user.name=test", "-c", "user.email=test@example.com")
+    for words in (("add", "-A"), (*author, "commit", "-qm", "Run the study")):
+        subprocess.run(["git", *words], cwd=folder, check=True)
+
+
+@contextmanager
+def editing_params(folder=Path()):
+    yaml = YAML(typ="safe")
+    yaml.representer.sort_base_mapping_type_on_output = False
+    yaml.representer.ignore_aliases = lambda _: True
+    params = yaml.load(folder / "params.yaml")
+    yield params
+    yaml.dump(params, folder / "params.yaml")
+
+
+def read_json(path):
+    return json.loads(Path(path).read_bytes())
+
+
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
