@@ -1,6 +1,8 @@
 """The International Clinical Diabetic Retinopathy scale."""
 
-import re
+from contextlib import suppress
+
+from bench.tables import parse_number
 
 GRADE_NAMES = ("No DR", "Mild", "Moderate", "Severe", "Proliferative")
 GRADES = len(GRADE_NAMES)
@@ -14,13 +16,14 @@ _SPELLINGS = (
     ("proliferative", "proliferative dr", "proliferate dr", "pdr"),
 )
 _GRADE_OF = {name: grade for grade, names in enumerate(_SPELLINGS) for name in names}
-_UNGRADED = {"", "ungradable", "ungradeable", "na", "n/a"}
+_UNGRADED = {"", "ungradable", "ungradeable", "na", "n/a", "nan"}
 
 
 def parse_grade(text: str) -> int:
     """A grade written as a number or as its name."""
-    if number := re.fullmatch(r"([0-4])([.,]0+)?", text):
-        return int(number[1])
+    with suppress(ValueError):
+        if (number := parse_number(text)) in range(GRADES):
+            return int(number)
     name = text.casefold().replace("_", " ")
     if name not in _GRADE_OF:
         raise ValueError("is not a grade from 0 to 4")

@@ -1,6 +1,7 @@
 """The one reader of label and prediction tables. Every cell stays text until a column is parsed."""
 
 import csv
+import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -28,6 +29,16 @@ def parse_image(cell: str) -> str:
     cell = unicodedata.normalize("NFC", cell)
     stem, dot, suffix = cell.rpartition(".")
     return stem if dot + suffix.lower() in PHOTOGRAPH_SUFFIXES else cell
+
+
+def parse_number(cell: str) -> float:
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise ValueError("is not a number")
+    return number
 
 
 @dataclass(frozen=True)
@@ -90,6 +101,11 @@ def read_table(
     refuse(
         f"{path}: these rows have more cells than the header; quote cells that hold the separator",
         [f"row {row}" for row, cells in body.items() if any(cells[len(header) :])],
+    )
+    last = header[max(map(header.index, required))]
+    refuse(
+        f"{path}: these rows end before the column {last!r}; complete or remove them",
+        [f"row {row}" for row, cells in body.items() if len(cells) <= header.index(last)],
     )
     columns = {
         name: [cells[index] if index < len(cells) else "" for cells in body.values()]

@@ -2,8 +2,8 @@
 
 import csv
 import io
-import math
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,12 +13,12 @@ from bench.errors import InputError, refuse
 from bench.files import write_text
 from bench.icdr import GRADES, parse_grade
 from bench.stats.inputs import Floats, Outputs
-from bench.tables import PHOTOGRAPH_SUFFIXES, Table, parse_image, read_table
+from bench.tables import PHOTOGRAPH_SUFFIXES, Table, parse_image, parse_number, read_table
 
 PROBABILITY_COLUMNS = [f"p{grade}" for grade in range(GRADES)]
 
 _ALIASES = {"id_code": "image", "image_id": "image"}
-_DECISIONS = {"0": False, "no": False, "false": False, "1": True, "yes": True, "true": True}
+_DECISIONS = {"no": False, "false": False, "yes": True, "true": True}
 _SUM_TOLERANCE = 0.026  # five probabilities, each rounded to two decimals
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 
@@ -62,7 +62,7 @@ def write_predictions(path: Path, images: Sequence[str], probabilities: Floats) 
 def read_predictions(path: Path) -> Predictions:
     """Read anyone's predictions: an image column, and any of the other columns."""
     table = read_table(path, ["image"], _ALIASES)
-    parsers = {"predicted": parse_grade, "refer": _parse_decision, "score": _parse_number}
+    parsers = {"predicted": parse_grade, "refer": _parse_decision, "score": parse_number}
     given = {
         column: np.array(table.parse(column, parser))
         for column, parser in parsers.items()
@@ -108,24 +108,16 @@ def _probabilities(table: Table) -> Floats | None:
 
 
 def _parse_decision(cell: str) -> bool:
-    word = cell.casefold().removesuffix(".0").removesuffix(",0")
-    if word not in _DECISIONS:
+    with suppress(ValueError):
+        if (number := parse_number(cell)) in (0, 1):
+            return bool(number)
+    if cell.casefold() not in _DECISIONS:
         raise ValueError("is not a decision; write 1 to refer, and 0 not to")
-    return _DECISIONS[word]
-
-
-def _parse_number(cell: str) -> float:
-    try:
-        number = float(cell.replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise ValueError("is not a number")
-    return number
+    return _DECISIONS[cell.casefold()]
 
 
 def _parse_probability(cell: str) -> float:
-    number = _parse_number(cell)
+    number = parse_number(cell)
     if not 0 <= number <= 1:
         raise ValueError("is not a probability from 0 to 1")
     return number
