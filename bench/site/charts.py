@@ -47,6 +47,7 @@ def external_drop(comparison: Document) -> Chart:
                 },
                 name=_text(name),
                 mode="markers",
+                cliponaxis=False,
                 marker={"size": 10, "color": _GREY if variant["floor"] else next(colours)},
                 hovertemplate="QWK %{y:.3f}",
             )
@@ -57,6 +58,7 @@ def external_drop(comparison: Document) -> Chart:
         {
             "tickvals": list(range(len(places))),
             "ticktext": [*map(_text, places)],
+            "range": [-0.5, len(places) - 0.5],
             "showgrid": False,
         },
         {"title": "Quadratic weighted kappa", "rangemode": "tozero"},
@@ -81,7 +83,7 @@ def report_charts(curves: Document, analysis: Document) -> list[Chart]:
         ]
     if bins := curves["reliability"]:
         points = _line(bins["predicted"], bins["observed"]).update(
-            mode="lines+markers+text", text=bins["count"], textposition="top left"
+            mode="lines+markers+text", text=bins["count"], textposition="top left", cliponaxis=False
         )
         caption = "Reliability of the most probable grade, with the images in each bin."
         charts.append(_unit_chart(caption, [_diagonal(), points], "Confidence", "Accuracy"))
@@ -107,7 +109,7 @@ def _unit_chart(caption: str, traces: list[go.Scatter], x_title: str, y_title: s
 
 
 def _chart(caption: str, traces: list[go.Scatter], x_axis: Document, y_axis: Document) -> Chart:
-    axis = {"gridcolor": _GRID, "zeroline": False, "automargin": True, "fixedrange": True}
+    axis = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "fixedrange": True}
     layout = {
         "template": {},
         "showlegend": True,

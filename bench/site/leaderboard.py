@@ -55,7 +55,14 @@ def standings(comparison: Document, cohort: str) -> Table:
 
 
 def probes(comparison: Document) -> Iterator[Table]:
-    header = ["Probe", "Cohort", "QWK", "Change in QWK", "Healthy eyes called diseased", "Unprobed"]
+    header = [
+        "Probe",
+        "Cohort",
+        "QWK",
+        "Change in QWK",
+        "Healthy eyes called diseased",
+        "Without the probe",
+    ]
     for name, variant in comparison["variants"].items():
         rows = [
             [

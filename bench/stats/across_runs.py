@@ -1,7 +1,7 @@
 """Figures of a variant, whose intervals cover both its seeds and the cohort's patients.
 
 Four seeds are too few to resample. So each arm of an interval joins, in quadrature, the
-bootstrap's arm for the mean over runs and Student's arm for the spread between runs. With a
+patients' arm for the mean over runs and Student's arm for the spread between runs. With a
 single run only the first remains.
 """
 
@@ -13,6 +13,7 @@ from scipy.special import ndtri, stdtrit
 
 from bench.stats.estimate import ALPHA, Estimate
 from bench.stats.inputs import Floats
+from bench.stats.proportions import Denominator
 from bench.stats.resampling import Measure, SharedResamples, percentile_interval
 
 
@@ -32,14 +33,19 @@ class RunFigures:
     replicates: Floats  # (runs, resamples)
     if_undefined: str
     bounds: tuple[float, float] = (-np.inf, np.inf)
+    denominator: Denominator | None = None  # if the figure is a share
 
     @classmethod
     def of(
-        cls, measure: Measure, resamples: SharedResamples, bounds: tuple[float, float]
+        cls,
+        measure: Measure,
+        resamples: SharedResamples,
+        bounds: tuple[float, float],
+        denominator: Denominator | None = None,
     ) -> "RunFigures":
         """A single run's."""
-        replicates = resamples.bootstrap(measure)[None]
-        return cls(np.array([measure.value]), replicates, measure.if_undefined, bounds)
+        values, replicates = np.array([measure.value]), resamples.bootstrap(measure)[None]
+        return cls(values, replicates, measure.if_undefined, bounds, denominator)
 
     @classmethod
     def stack(cls, runs: Sequence["RunFigures"]) -> "RunFigures":
@@ -53,8 +59,11 @@ class RunFigures:
         return RunFigures(*difference, self.if_undefined)
 
     def estimate(self) -> Estimate:
-        mean = float(self.values.mean())
-        interval = _interval(mean, self.replicates.mean(axis=0), [self.values], ALPHA)
+        mean, replicates = float(self.values.mean()), self.replicates.mean(axis=0)
+        patients = percentile_interval(replicates)
+        if patients and self.denominator:
+            patients = self.denominator.interval(mean, lambda: replicates)
+        interval = _with_seeds(mean, patients, [self.values], ALPHA)
         if interval:
             interval = max(interval[0], self.bounds[0]), min(interval[1], self.bounds[1])
         return Estimate.of(mean, self.if_undefined, interval)
@@ -73,15 +82,14 @@ def difference(first: RunFigures, second: RunFigures, comparisons: int = 1) -> E
     The interval is Bonferroni's for that number of comparisons.
     """
     mean = float(first.values.mean() - second.values.mean())
-    replicates = first.replicates.mean(axis=0) - second.replicates.mean(axis=0)
-    interval = _interval(mean, replicates, [first.values, second.values], ALPHA / comparisons)
+    patients = percentile_interval(first.replicates.mean(axis=0) - second.replicates.mean(axis=0))
+    interval = _with_seeds(mean, patients, [first.values, second.values], ALPHA / comparisons)
     return Estimate.of(mean, first.if_undefined, interval)
 
 
-def _interval(
-    mean: float, replicates: Floats, runs: Sequence[Floats], alpha: float
+def _with_seeds(
+    mean: float, patients: tuple[float, float] | None, runs: Sequence[Floats], alpha: float
 ) -> tuple[float, float] | None:
-    patients = percentile_interval(replicates)
     if patients is None or np.isnan(mean):
         return None
     # Stretched from 95%, because a corrected tail can be finer than the resamples resolve.

@@ -12,13 +12,15 @@ from bench.stats.agreement import ratio
 from bench.stats.estimate import Estimate
 from bench.stats.inputs import Bools, Outputs, Reference
 from bench.stats.metrics import qwk_measure
-from bench.stats.proportions import share_measure
+from bench.stats.proportions import Denominator, share_measure
 from bench.stats.ranking import auc_measure
 from bench.stats.resampling import SharedResamples
 from bench.stats.screening import NO_CASES, ONLY_CASES
 
 # One figure's name, then a run's name. A run lacks a figure that its outputs do not allow.
 Figures = dict[str, dict[str, RunFigures]]
+
+_SHARES = ("sensitivity", "specificity", "healthy_called_diseased")
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,9 @@ def resample_figures(
         if (evidence := outputs.evidence(REFERABLE_FROM)) is not None:
             measures["auc"] = auc_measure(is_case, evidence)
         for name, measure in measures.items():
-            bounds = (-1, 1) if name == "qwk" else (0, 1)
-            resampled = RunFigures.of(measure.without(left_out), resamples, bounds)
+            kept = measure.without(left_out)
+            denominator = Denominator.of(kept, reference.unit) if name in _SHARES else None
+            resampled = RunFigures.of(kept, resamples, (-1 if name == "qwk" else 0, 1), denominator)
             figures.setdefault(name, {})[run] = resampled
     return figures
 

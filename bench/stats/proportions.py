@@ -1,11 +1,14 @@
 """Shares of images, such as sensitivity, with intervals that hold near 0 and 1."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import betaincinv
 
 from bench.stats.agreement import ratio
 from bench.stats.estimate import ALPHA, Estimate
-from bench.stats.inputs import Bools, Ints
+from bench.stats.inputs import Bools, Floats, Ints
 from bench.stats.resampling import Measure, bootstrap
 
 
@@ -24,17 +27,32 @@ def share_measure(hit: Bools, among: Bools, if_undefined: str) -> Measure:
     return measure.without(~among)
 
 
-def share(hit: Bools, among: Bools, unit: Ints, if_undefined: str) -> Estimate:
-    """A share with its Clopper-Pearson interval.
+@dataclass(frozen=True)
+class Denominator:
+    """The images that a share is taken of, and the units that they come from."""
 
-    Two eyes of one patient tell less than two strangers' eyes do. Where units repeat, the number
-    of trials is the effective one that a bootstrap over units gives (Korn and Graubard's method).
-    """
+    images: int
+    units: int
+
+    @classmethod
+    def of(cls, measure: Measure, unit: Ints) -> "Denominator":
+        return cls(int(measure.counted.sum()), len(np.unique(unit[measure.counted])))
+
+    def interval(self, value: float, resample: Callable[[], Floats]) -> tuple[float, float]:
+        """Clopper-Pearson's.
+
+        Two eyes of one patient tell less than two strangers' eyes do. Where units repeat, the
+        number of trials is the effective one that the bootstrap gives (Korn and Graubard's method).
+        """
+        trials = float(self.units)
+        if self.units < self.images and (variance := np.nanvar(resample())) > 1e-12:
+            trials = min(self.images, value * (1 - value) / float(variance))
+        return clopper_pearson(value * trials, trials)
+
+
+def share(hit: Bools, among: Bools, unit: Ints, if_undefined: str) -> Estimate:
     measure = share_measure(hit, among, if_undefined)
     if np.isnan(value := measure.value):
         return Estimate.undefined(if_undefined)
-    images, units = int(among.sum()), len(np.unique(unit[among]))
-    trials = float(units)
-    if units < images and (variance := np.nanvar(bootstrap(measure, unit))) > 1e-12:
-        trials = min(images, value * (1 - value) / float(variance))
-    return Estimate(value, clopper_pearson(value * trials, trials))
+    interval = Denominator.of(measure, unit).interval(value, lambda: bootstrap(measure, unit))
+    return Estimate(value, interval)

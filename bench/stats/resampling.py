@@ -32,20 +32,20 @@ class Measure:
     resamples: int = RESAMPLES
 
     @property
-    def counts(self) -> Floats:
-        kept = self.category[self.category != _LEFT_OUT]
-        return np.bincount(kept, minlength=self.categories).astype(np.float64)
+    def counted(self) -> Bools:
+        return np.not_equal(self.category, _LEFT_OUT)
 
     @property
     def value(self) -> float:
-        return float(self.of_counts(self.counts))
+        counts = np.bincount(self.category[self.counted], minlength=self.categories)
+        return float(self.of_counts(counts.astype(np.float64)))
 
     def without(self, images: Bools) -> "Measure":
         return replace(self, category=np.where(images, _LEFT_OUT, self.category))
 
     def tallies(self, unit: Ints) -> csr_array:
         """The counts unit by unit: (categories, units)."""
-        kept = self.category != _LEFT_OUT
+        kept = self.counted
         cells = (self.category[kept], unit[kept])
         return csr_array((np.ones(kept.sum()), cells), shape=(self.categories, unit.max() + 1))
 

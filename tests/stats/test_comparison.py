@@ -66,4 +66,5 @@ def test_a_probe_reports_the_healthy_eyes_that_it_turns_diseased():
     effects = probe_effects(probed, baseline)
     healthy = effects["healthy_called_diseased"]
     assert (healthy.baseline.value, healthy.probed.value, healthy.change.value) == (0, 0.25, 0.25)
+    assert healthy.baseline.interval == pytest.approx((0, 1 - 0.025 ** (1 / 40)))
     assert effects["specificity"].change.interval == (0, 0)
