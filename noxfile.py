@@ -68,7 +68,7 @@ def smoke(session: nox.Session) -> None:
         run(session, "uv", "build", "--quiet", "--out-dir", "dist", str(ROOT))
         (wheel,) = Path("dist").glob("*.whl")
         run(session, "pip", "install", "--quiet", "--no-deps", "--target", "wheel", str(wheel))
-        session.env |= {"PYTHONPATH": str(Path("wheel").resolve()), "HF_HUB_OFFLINE": "1"}
+        session.env.update(PYTHONPATH=str(Path("wheel").resolve()), HF_HUB_OFFLINE="1")
         run(session, "drbench", "init", "workspace", "--study", "smoke")
         with session.chdir("workspace"):
             run(session, "dvc", "repro")
