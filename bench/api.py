@@ -28,10 +28,15 @@ class Scored:
     curves: Curves
     ungraded: list[str]  # images that the reference could not grade, and so are left out
     parts_left_out: list[str]  # parts of the dataset for which there is no prediction at all
+    ignored_columns: list[str]  # of the predictions
 
     def as_json(self) -> Document:
         """The analysis as a metrics file holds it."""
-        left_out = {"ungraded": len(self.ungraded), "parts_left_out": self.parts_left_out}
+        left_out = {
+            "ungraded": len(self.ungraded),
+            "parts_left_out": self.parts_left_out,
+            "ignored_columns": self.ignored_columns,
+        }
         document: Document = as_json(left_out | vars(self.analysis))
         return document
 
@@ -46,7 +51,7 @@ def score(
     """Analyse a predictions table against a label table, or against a dataset's folder.
 
     `by` names the label table's columns to break results down by. By default those are all its
-    further columns that have 2 to 20 values. `temperature` is one fitted on other data.
+    further columns that have 2 to 20 recurring values. `temperature` is one fitted on other data.
     Bad input raises InputError.
     """
     if temperature is not None and not 0 < temperature < float("inf"):
@@ -59,9 +64,9 @@ def score(
     scored_parts = {label.part for label in every_label if label.image in predicted}
     table = LabelTable.of([label for label in every_label if label.part in scored_parts])
     graded = table.graded
-    outputs = given.of(graded, table.images)
-    if not graded:
+    if table.images and not graded:
         raise InputError(f"{labels}: none of the predicted images has a reference grade")
+    outputs = given.of(graded, table.images)
 
     reference = table.reference()
     groups = {name: [values[image] for image in graded] for name, values in columns.items()}
@@ -70,6 +75,7 @@ def score(
         curves=curves(outputs, reference),
         ungraded=sorted(set(table.images) - set(graded)),
         parts_left_out=sorted(parts - scored_parts),
+        ignored_columns=given.ignored_columns,
     )
 
 
@@ -89,8 +95,13 @@ def _read_labels(path: Path) -> tuple[list[Label], dict[str, dict[str, str]]]:
 
 def _choose(columns: dict[str, list[str]], by: Sequence[str] | None) -> dict[str, list[str]]:
     if by is None:
-        return {name: x for name, x in columns.items() if 1 < len(set(x)) <= _MOST_GROUPS}
+        return {name: x for name, x in columns.items() if _is_grouping(x)}
     names = [column_key(name) for name in by]
     problems = [unknown("column", name, columns) for name in names if name not in columns]
     refuse("The labels cannot be broken down that way", problems)
     return {name: columns[name] for name in names}
+
+
+def _is_grouping(values: list[str]) -> bool:
+    """Whether a column sorts images into groups, and does not name them one by one."""
+    return 1 < len(set(values)) <= min(_MOST_GROUPS, len(values) / 2)

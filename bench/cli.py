@@ -59,7 +59,7 @@ def score(
     ],
     by: Annotated[
         list[str] | None,
-        Option(help="A column to break results down by. Default: all with 2 to 20 values."),
+        Option(help="A column to break results down by. Default: all that form groups."),
     ] = None,
     temperature: Annotated[
         float | None, Option(help="Also report calibration at this temperature.")

@@ -1,8 +1,7 @@
 """The one reader of label and prediction tables. Every cell stays text until a column is parsed."""
 
 import csv
-import math
-import re
+import io
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -10,35 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+import charset_normalizer
 import clevercsv
 
+from bench.cells import parse_image
 from bench.errors import InputError, refuse
 
 T = TypeVar("T")
 
-PHOTOGRAPH_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff")
+_DELIMITERS = [",", ";", "\t", "|"]
 _DIALECT_SAMPLE_CHARS = 20_000
-
-
-def parse_image(cell: str) -> str:
-    """An image id: the file's name without its extension."""
-    if not cell:
-        raise ValueError("is empty, and must name an image")
-    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", cell):
-        raise ValueError("is an id that a spreadsheet rewrote as a number; import it as text")
-    cell = unicodedata.normalize("NFC", cell)
-    stem, dot, suffix = cell.rpartition(".")
-    return stem if dot + suffix.lower() in PHOTOGRAPH_SUFFIXES else cell
-
-
-def parse_number(cell: str) -> float:
-    try:
-        number = float(cell.replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise ValueError("is not a number")
-    return number
 
 
 @dataclass(frozen=True)
@@ -46,6 +26,10 @@ class Table:
     path: Path
     rows: list[int]  # as a spreadsheet numbers them
     columns: dict[str, list[str]]
+
+    def select(self, positions: Sequence[int]) -> "Table":
+        columns = {name: [cells[at] for at in positions] for name, cells in self.columns.items()}
+        return Table(self.path, [self.rows[at] for at in positions], columns)
 
     def parse(self, column: str, parser: Callable[[str], T]) -> list[T]:
         """Parse a column. The parser's ValueErrors become one error that names the rows."""
@@ -120,16 +104,26 @@ def column_key(name: str) -> str:
 
 
 def _read_cells(path: Path) -> list[list[str]]:
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such file")
+    text = unicodedata.normalize("NFC", str(charset_normalizer.from_path(path).best() or ""))
+    if not text.strip() or "\0" in text:
+        raise InputError(f"{path} is empty, or is not a text table; save it as CSV")
+    dialect = clevercsv.Detector().detect(text[:_DIALECT_SAMPLE_CHARS], delimiters=_DELIMITERS)
+    # Only the delimiter is taken from the sample: the first quoted cell may come long after it.
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=(dialect and dialect.delimiter) or ",",
+        skipinitialspace=True,
+        strict=True,
+    )
+    rows: list[list[str]] = []
     try:
-        rows = clevercsv.read_table(path, num_chars=_DIALECT_SAMPLE_CHARS)
-    except (
-        clevercsv.Error,
-        csv.Error,
-        clevercsv.exceptions.NoDetectionResult,
-        UnicodeError,
-    ) as error:
-        raise InputError(f"{path}: this is not a readable table; save it as UTF-8 CSV") from error
-    return [[cell.strip() for cell in row] for row in rows]
+        for row in reader:
+            rows.append([cell.strip() for cell in row])
+    except csv.Error as error:
+        raise InputError(f"{path}: correct the quotes in row {len(rows) + 1} ({error})") from error
+    return rows
 
 
 def _describe(required: Sequence[str], aliases: Mapping[str, str]) -> str:

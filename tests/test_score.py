@@ -21,7 +21,7 @@ def tables(tmp_path, monkeypatch):
 
 
 def test_rows_join_by_image_and_ungraded_ones_are_counted(tables):
-    scored = score(*tables("image,predicted\nd.png,1\nc.png,4\ne.png,3\nb.png,2\na.png,0\n"))
+    scored = score(*tables("image,predicted\nd.png,1\nc.png,4\ne.png,\nb.png,2\na.png,0\n"))
     assert (scored.analysis.qwk.value, scored.analysis.n, scored.ungraded) == (1, 4, ["e"])
     assert scored.analysis.groups["site_name"]["y"].n == 2
 
@@ -69,3 +69,10 @@ def test_score_on_a_dataset_folder_equals_the_pipeline(finished_smoke):
     needs_a_study = {"synthetic", "deduplicated", "groups", "temperature_scaled"}
     for name in metrics.keys() - needs_a_study:
         assert scored[name] == metrics[name], name
+
+
+def test_unused_columns_are_named_and_identifying_ones_make_no_groups(tables):
+    predictions, labels = tables("image,predicted,referable\na,0,1\nb,2,1\nc,3,1\n")
+    Path(labels).write_text("image,grade,name\na,0,Ann\nb,2,Bob\nc,4,Cy\n")
+    scored = score(predictions, labels)
+    assert (scored.ignored_columns, scored.analysis.groups) == (["referable"], {})

@@ -21,6 +21,7 @@ def read(tmp_path, content):
         CLEAN.replace(",2,", ",2.000e+00,").replace(",,", ",NaN,"),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
+        CLEAN.replace("ë", "e\u0308"),
         CLEAN.replace(",", " , ").replace("image", " IMAGE"),
         CLEAN.replace("\n", ",,\n\n"),
         "Grades from the clinic, 2026\n\n" + CLEAN,
@@ -29,7 +30,7 @@ def read(tmp_path, content):
     ],
 )
 def test_a_table_as_people_save_it_gives_the_clean_result(tmp_path, content):
-    assert read(tmp_path, content) == [("007", 0, "Zoë"), ("1e5", 2, "NA"), ("NA", None, None)]
+    assert read(tmp_path, content) == [("007", 0, "Zoë"), ("1e5", 2, None), ("NA", None, None)]
 
 
 @pytest.mark.parametrize(
@@ -39,10 +40,11 @@ def test_a_table_as_people_save_it_gives_the_clean_result(tmp_path, content):
         ("image,grade\na,0\nb,1\na.png,1\n", "a is in rows 2, 4"),
         ("image,grade\n2.3255E+11,0\n", "row 2: .* a spreadsheet rewrote"),
         ("image,grade\n,0\n", "row 2: '' is empty"),
-        ("image,level\na,0\n", "no header row holds .* a column grade or diagnosis"),
+        ("image,level\na,0\n", "no header row holds .* a column grade or .*diagnosis"),
         ("image,grade,diagnosis\na,0,1\n", "several columns mean the same"),
         ("image,grade\na,0\nb,1\nc,1,2\n", r"more cells than the header.*\n  row 4"),
         ("image,grade\na,0\nb,1\nc", r"end before the column 'grade'.*\n  row 4"),
+        ('image,grade,site\na,0,x\nb,1,"y\nc,2,z\n', "correct the quotes in row 3"),
         ("image,grade\n", "no rows under the header"),
         ("", "labels.csv"),
         (bytes(range(256)) * 4, "labels.csv"),
@@ -51,3 +53,9 @@ def test_a_table_as_people_save_it_gives_the_clean_result(tmp_path, content):
 def test_a_bad_table_names_the_row_and_the_cause(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content)
+
+
+def test_quotes_and_accents_may_first_appear_far_down(tmp_path):
+    rows = "".join(f"image-{number},0,patient-{number},\n" for number in range(20_000))
+    content = f'image,grade,patient,note\n{rows}last,1,"Zürich, Nord",\n'
+    assert read(tmp_path, content)[-1] == ("last", 1, "Zürich, Nord")

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from bench.cells import parse_grade, parse_reference_grade
 from bench.datasets.folders import find, join, photographs, require
 from bench.datasets.manifest import Label, Manifest
 from bench.errors import InputError
-from bench.icdr import parse_grade, parse_reference_grade
 from bench.tables import read_table
 
 _PRE_SPLIT_TABLES = {"train": "train_1.csv", "val": "valid.csv", "test": "test.csv"}

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from bench.cells import parse_optional, parse_reference_grade
 from bench.datasets.folders import join, photographs, require
 from bench.datasets.manifest import Label, Manifest
 from bench.errors import refuse
-from bench.icdr import parse_reference_grade
 from bench.tables import read_table
 
 _EYE_COLUMNS = ("left_eye_dr_level", "right_eye_dr_level")
@@ -33,7 +33,7 @@ def _read_graded(folder: Path, part: str, official_name: str) -> Manifest:
     )
     rows = zip(table.images("image_id"), filled, table.columns["patient_id"], strict=True)
     labels = [
-        Label(image, next(iter(grades), None), part, patient or None)
+        Label(image, next(iter(grades), None), part, parse_optional(patient))
         for image, grades, patient in rows
     ]
     return join(labels, photographs(images), images)

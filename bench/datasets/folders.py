@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from bench.cells import PHOTOGRAPH_SUFFIXES
 from bench.datasets.manifest import Label, Manifest
 from bench.errors import InputError, refuse
-from bench.tables import PHOTOGRAPH_SUFFIXES
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -45,7 +45,7 @@ def photographs(folder: Path, prefix: str = "") -> dict[str, Path]:
     clashes = []
     for path in _walk(folder):
         if path.suffix.lower() in PHOTOGRAPH_SUFFIXES:
-            # macOS decomposes the accents in file names, and tables do not.
+            # macOS decomposes the accents in file names; the table reader composes them.
             image = prefix + unicodedata.normalize("NFC", path.stem)
             if paths.setdefault(image, path) != path:
                 clashes.append(f"{paths[image]} and {path}")

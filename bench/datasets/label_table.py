@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
+from bench.cells import parse_optional, parse_reference_grade
 from bench.datasets.folders import join, photographs, require
 from bench.datasets.manifest import WHOLE, Label, Manifest
-from bench.icdr import parse_reference_grade
 from bench.tables import Table, read_table
 
-# The public datasets' column names, so that their tables serve as they are.
+# The column names of APTOS, Messidor-2 and IDRiD.
 _ALIASES = {
     "id_code": "image",
     "image_id": "image",
+    "image_name": "image",
+    "retinopathy_grade": "grade",
     "diagnosis": "grade",
     "adjudicated_dr_grade": "grade",
     "patient_id": "patient",
@@ -31,7 +33,8 @@ def labels_in(table: Table) -> list[Label]:
         strict=True,
     )
     return [
-        Label(image, grade, part or WHOLE, patient or None) for image, grade, part, patient in rows
+        Label(image, grade, part or WHOLE, parse_optional(patient))
+        for image, grade, part, patient in rows
     ]
 
 

@@ -47,7 +47,7 @@ READERS = {
     ),
     "aptos": Reader(
         read_aptos,
-        ("train_1.csv", "train_images", "No_DR"),
+        ("train_1.csv", "train_images", "No_DR", "0"),
         "Download it from https://www.kaggle.com/competitions/aptos2019-blindness-detection/data",
     ),
 }

@@ -9,14 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
+from bench.cells import PHOTOGRAPH_SUFFIXES, parse_grade, parse_image, parse_number
 from bench.errors import InputError, refuse
 from bench.files import write_text
-from bench.icdr import GRADES, parse_grade
+from bench.icdr import GRADES
 from bench.stats.inputs import Floats, Outputs
-from bench.tables import PHOTOGRAPH_SUFFIXES, Table, parse_image, parse_number, read_table
+from bench.tables import Table, read_table
 
-PROBABILITY_COLUMNS = [f"p{grade}" for grade in range(GRADES)]
-
+_PROBABILITY_COLUMNS = [f"p{grade}" for grade in range(GRADES)]
+_COLUMNS = ["image", "predicted", "refer", "score", *_PROBABILITY_COLUMNS]
 _ALIASES = {"id_code": "image", "image_id": "image"}
 _DECISIONS = {"no": False, "false": False, "yes": True, "true": True}
 _SUM_TOLERANCE = 0.026  # five probabilities, each rounded to two decimals
@@ -25,23 +26,26 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 
 @dataclass(frozen=True)
 class Predictions:
-    path: Path
-    rows: list[int]
+    table: Table
     images: list[str]
-    outputs: Outputs
+
+    @property
+    def ignored_columns(self) -> list[str]:
+        return [name for name in self.table.columns if name not in _COLUMNS]
 
     def of(self, graded: Sequence[str], known: Collection[str]) -> Outputs:
         """The outputs for the graded images, in their order. Every row must be a known image."""
-        row_of = {image: index for index, image in enumerate(self.images)}
+        path, position = self.table.path, {image: at for at, image in enumerate(self.images)}
+        strangers = sorted(position.keys() - set(known), key=position.__getitem__)
         refuse(
-            f"{self.path}: the labels lack these images; correct their names or remove their rows",
-            [f"row {self.rows[row_of[x]]}: {x}" for x in sorted(row_of.keys() - set(known))],
+            f"{path}: the labels lack these images; correct their names or remove their rows",
+            [f"row {self.table.rows[position[image]]}: {image}" for image in strangers],
         )
         refuse(
-            f"{self.path}: these graded images have no prediction; add a row for each",
-            [image for image in graded if image not in row_of],
+            f"{path}: these graded images have no prediction; add a row for each",
+            [image for image in graded if image not in position],
         )
-        return self.outputs[np.array([row_of[image] for image in graded], np.int64)]
+        return _outputs(self.table.select([position[image] for image in graded]))
 
 
 def write_predictions(path: Path, images: Sequence[str], probabilities: Floats) -> None:
@@ -51,7 +55,7 @@ def write_predictions(path: Path, images: Sequence[str], probabilities: Floats) 
     assert outputs.score is not None
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["image", "predicted", "refer", "score", *PROBABILITY_COLUMNS])
+    writer.writerow(_COLUMNS)
     for row, image in enumerate(images):
         # Significant digits, not decimals: under shift, tiny probabilities still rank the images.
         numbers = (f"{value:.5g}" for value in (outputs.score[row], *probabilities[row]))
@@ -62,6 +66,10 @@ def write_predictions(path: Path, images: Sequence[str], probabilities: Floats) 
 def read_predictions(path: Path) -> Predictions:
     """Read anyone's predictions: an image column, and any of the other columns."""
     table = read_table(path, ["image"], _ALIASES)
+    return Predictions(table, table.images(parser=_from_cell))
+
+
+def _outputs(table: Table) -> Outputs:
     parsers = {"predicted": parse_grade, "refer": _parse_decision, "score": parse_number}
     given = {
         column: np.array(table.parse(column, parser))
@@ -71,13 +79,12 @@ def read_predictions(path: Path) -> Predictions:
     probabilities = _probabilities(table)
     if not given and probabilities is None:
         raise InputError(
-            f"{path}: no column holds predictions; name one predicted, refer or score, "
+            f"{table.path}: no column holds predictions; name one predicted, refer or score, "
             "or give p0 to p4"
         )
-    outputs = Outputs.complete(
+    return Outputs.complete(
         given.get("predicted"), given.get("refer"), given.get("score"), probabilities
     )
-    return Predictions(path, table.rows, table.images(parser=_from_cell), outputs)
 
 
 def _as_cell(image: str) -> str:
@@ -91,11 +98,11 @@ def _from_cell(cell: str) -> str:
 
 
 def _probabilities(table: Table) -> Floats | None:
-    missing = [column for column in PROBABILITY_COLUMNS if column not in table.columns]
-    if missing == PROBABILITY_COLUMNS:
+    missing = [column for column in _PROBABILITY_COLUMNS if column not in table.columns]
+    if missing == _PROBABILITY_COLUMNS:
         return None
     refuse(f"{table.path}: give all five probabilities or none; these columns are missing", missing)
-    values = np.column_stack([table.parse(c, _parse_probability) for c in PROBABILITY_COLUMNS])
+    values = np.column_stack([table.parse(c, _parse_probability) for c in _PROBABILITY_COLUMNS])
     sums = values.sum(axis=1)
     refuse(
         f"{table.path}: p0 to p4 must add up to 1",

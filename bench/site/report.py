@@ -42,6 +42,8 @@ def introduction(analysis: Document) -> str:
         text += f" Left out, with no reference grade: {analysis['ungraded']:,}."
     if analysis["parts_left_out"]:
         text += f" Parts left out, with no predictions: {', '.join(analysis['parts_left_out'])}."
+    if analysis["ignored_columns"]:
+        text += f" Columns of the predictions not used: {', '.join(analysis['ignored_columns'])}."
     return text
 
 
