@@ -51,11 +51,12 @@ class Sweep:
         return float(self.sensitivity[self.specificity >= specificity].max(initial=0))
 
     def youden_threshold(self) -> float:
-        """The highest threshold that maximises sensitivity plus specificity."""
+        """The threshold that maximises sensitivity plus specificity, midway between two scores."""
         if not self.has_both_classes:
             return np.nan
         cases, others = self.true_positives, self.false_positives
-        return float(self.thresholds[np.argmax(cases * others[-1] - others * cases[-1])])
+        best = np.argmax(cases * others[-1] - others * cases[-1])
+        return float(self.thresholds[best : best + 2].mean())
 
 
 def auc_measure(is_case: Bools, score: Floats) -> Measure:

@@ -26,3 +26,8 @@ def test_curves_and_areas_equal_scikit_learns(cohort):
     called = score >= sweep.youden_threshold()
     youden = called[is_case].mean() - called[~is_case].mean()
     assert youden == pytest.approx((found - false_alarms).max())
+
+
+def test_youdens_threshold_favours_neither_class():
+    sweep = Sweep.of(np.array([False, False, True, True]), np.array([0.0, 0.2, 0.8, 1.0]))
+    assert sweep.youden_threshold() == 0.5
