@@ -6,7 +6,13 @@ stages:
     deps:
       - ${code}/config
       - ${code}/stages/validate.py
+      - ${code}/stages/recorded.py
       - ${code}/stages/jobs.py
+      - ${code}/datasets
+      - ${code}/imaging
+      - ${code}/models
+      - ${code}/training
+      - ${code}/results
     params:
       - params.yaml:
     outs:
@@ -19,7 +25,9 @@ stages:
       cmd: python -m bench stage synthesise ${key}
       deps:
         - build/datasets/${key}.json
+        - ${code}/stages/synthesise.py
         - ${code}/datasets/synthetic
+        - ${code}/datasets/manifest.py
       params:
         - synthetic.${key}
       outs:
@@ -36,6 +44,7 @@ stages:
         - ${code}/datasets
         - ${code}/imaging
         - ${code}/tables.py
+        - ${code}/cells.py
         - ${code}/icdr.py
       outs:
         - data/prepared/${key}: {cache: false}
@@ -45,10 +54,11 @@ stages:
     deps:
       - data/prepared
       - ${code}/stages/audit.py
+      - ${code}/datasets
       - ${code}/imaging
-      - ${code}/datasets/copies.py
       - ${code}/stats/cameras.py
       - ${code}/results
+      - ${code}/icdr.py
     params:
       - cohorts
     outs:
@@ -60,7 +70,10 @@ stages:
       - build/study.json
       - data/prepared
       - ${code}/stages/plan.py
+      - ${code}/stages/recorded.py
       - ${code}/stages/jobs.py
+      - ${code}/datasets
+      - ${code}/results
     outs:
       - build/runs: {cache: false}
 
@@ -73,11 +86,14 @@ stages:
         - ${code}/stages/train.py
         - ${code}/training
         - ${code}/models
+        - ${code}/datasets/arrays.py
         - ${code}/imaging/decode.py
         - ${code}/imaging/field_of_view.py
         - ${code}/imaging/preprocessing.py
         - ${code}/imaging/augmentation.py
         - ${code}/stats/agreement.py
+        - ${code}/results/record.py
+        - ${code}/icdr.py
       outs:
         - models/${item}
 
@@ -89,7 +105,13 @@ stages:
         - build/runs/${item}/predict.json
         - models/${item}
         - ${code}/stages/predict.py
-        - ${code}/results/predictions.py
+        - ${code}/training
+        - ${code}/models
+        - ${code}/datasets/arrays.py
+        - ${code}/imaging
+        - ${code}/results
+        - ${code}/stats/inputs.py
+        - ${code}/icdr.py
       outs:
         - results/predictions/${item}: {cache: false}
 
@@ -106,6 +128,10 @@ stages:
         - ${code}/stages/graded.py
         - ${code}/stats
         - ${code}/results
+        - ${code}/datasets/prepared.py
+        - ${code}/tables.py
+        - ${code}/cells.py
+        - ${code}/icdr.py
       outs:
         - results/metrics/${item}: {cache: false}
         - results/curves/${item}: {cache: false}
@@ -123,8 +149,13 @@ stages:
       - data/prepared
       - ${code}/stages/compare.py
       - ${code}/stages/graded.py
+      - ${code}/stages/recorded.py
       - ${code}/stats
       - ${code}/results
+      - ${code}/datasets/prepared.py
+      - ${code}/tables.py
+      - ${code}/cells.py
+      - ${code}/icdr.py
     outs:
       - results/comparison.json: {cache: false}
 
@@ -140,10 +171,13 @@ stages:
         - ${code}/stages/reproduce.py
         - ${code}/stages/graded.py
         - ${code}/papers
-        - ${code}/imaging
-        - ${code}/datasets/copies.py
         - ${code}/stats
         - ${code}/results
+        - ${code}/datasets
+        - ${code}/imaging
+        - ${code}/tables.py
+        - ${code}/cells.py
+        - ${code}/icdr.py
       outs:
         - results/reproductions/${key}.json: {cache: false}
 
@@ -152,6 +186,7 @@ stages:
     deps:
       - results/comparison.json
       - ${code}/stages/summarise.py
+      - ${code}/results
     metrics:
       - results/summary.json: {cache: false}
 
@@ -161,5 +196,7 @@ stages:
       - results
       - ${code}/site
       - ${code}/site/templates
+      - ${code}/results
+      - ${code}/icdr.py
     outs:
       - site: {cache: false}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bench.config.study import Role
 from bench.results.documents import Document
 from bench.site.tables import Cell, Table, decimal, figure, percent, signed
 
@@ -30,8 +31,9 @@ def mean_qwk(variant: Document, cohort: str | None) -> float | None:
 
 
 def finding(comparison: Document) -> str | None:
-    """One sentence on the best variant of the first external cohort."""
-    for cohort in comparison["pairs"]:
+    """One sentence on the best variant of the first external test cohort."""
+    tests = [x for x in comparison["pairs"] if comparison["roles"][x] == Role.EXTERNAL_TEST]
+    for cohort in tests:
         for name, variant in ranked(comparison, cohort).items():
             at_home, away = mean_qwk(variant, variant["in_domain"]), mean_qwk(variant, cohort)
             if at_home is None or away is None:
@@ -51,7 +53,10 @@ def standings(comparison: Document, cohort: str) -> Table:
     header = ["Variant", "Runs", "In-domain QWK", "External QWK", "Gap"]
     header += ["Sensitivity", "Specificity", "AUC"]
     rows = [_row(name, variant, cohort) for name, variant in ranked(comparison, cohort).items()]
-    return Table(cohort, header, rows, _ties(comparison["pairs"][cohort]["qwk"]))
+    title = cohort
+    if comparison["roles"][cohort] == Role.SHIFTED_VALIDATION:
+        title += " (shifted validation: it may have chosen recipes)"
+    return Table(title, header, rows, _ties(comparison["pairs"][cohort]["qwk"]))
 
 
 def probes(comparison: Document) -> Iterator[Table]:
@@ -88,6 +93,7 @@ def _row(name: str, variant: Document, cohort: str) -> list[Cell]:
     away, at_home = variant["cohorts"][cohort], variant["cohorts"].get(variant["in_domain"], {})
     marks = ["the floor"] * variant["floor"] + ["imported predictions"] * variant["imported"]
     marks += [f"also trained on {data}" for data in variant["other_data"]]
+    marks += [f"made on another copy of {data}" for data in variant["made_on_another_copy_of"]]
     columns = [
         (at_home.get("qwk"), decimal),
         (away.get("qwk"), decimal),

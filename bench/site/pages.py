@@ -80,6 +80,6 @@ def _render(page: Path, template: str, **context: object) -> None:
 
 
 def _copy_assets(folder: Path) -> None:
-    write_text(folder / "assets" / "plotly.min.js", get_plotlyjs())
+    write_text(folder / "drbench-assets" / "plotly.min.js", get_plotlyjs())
     for asset in (_TEMPLATES / "assets").iterdir():
-        write_text(folder / "assets" / asset.name, asset.read_text(encoding="utf-8"))
+        write_text(folder / "drbench-assets" / asset.name, asset.read_text(encoding="utf-8"))

@@ -47,10 +47,13 @@ def run() -> None:
 def _duplicates(cohorts: Mapping[str, AuditedCohort]) -> Document:
     """Grades are counted but not listed, since the datasets' labels may not be published."""
     matches = find_copies([cohort.traits["fingerprint"] for cohort in cohorts.values()])
-    say(f"{len(matches):,} pairs of copies")
     between = defaultdict(list)
     for pair in name_matches(matches, {name: cohort.labels for name, cohort in cohorts.items()}):
-        between[pair.cohorts].append(pair)
+        # Cohorts may overlap, and an image is no copy of itself.
+        first, second = zip((cohorts[x].dataset for x in pair.cohorts), pair.images, strict=True)
+        if first != second:
+            between[pair.cohorts].append(pair)
+    say(f"{sum(map(len, between.values())):,} pairs of copies")
     copies = [
         {
             "cohorts": names,
@@ -108,14 +111,15 @@ def _images(cohorts: Mapping[str, AuditedCohort]) -> Document:
 
 
 def _characteristics(cohorts: list[AuditedCohort]) -> Document:
-    sizes = np.concatenate([cohort.sizes for cohort in cohorts])
+    once = np.unique([x for cohort in cohorts for x in cohort.labels.images], return_index=True)[1]
+    sizes = np.concatenate([cohort.sizes for cohort in cohorts])[once]
     found: Document = {
         "sizes": len(np.unique(sizes, axis=0)),
         "median_width": int(np.median(sizes[:, 0])),
         "median_height": int(np.median(sizes[:, 1])),
     }
     for name in CHARACTERISTICS:
-        values = np.concatenate([cohort.traits[name] for cohort in cohorts], dtype=np.float64)
+        values = np.concatenate([cohort.traits[name] for cohort in cohorts], dtype=np.float64)[once]
         found[name] = {"mean": values.mean().round(3), "sd": values.std().round(3)}
     return found
 

@@ -11,6 +11,7 @@ from bench import layout
 from bench.config.study import Role, Study, variant_of
 from bench.results.documents import Document, write_document
 from bench.stages.graded import GradedCohort
+from bench.stages.recorded import check_recorded_runs, check_training_labels, datasets_that_differ
 from bench.stats.calibration import expected_calibration_error
 from bench.stats.comparison import Figures, Pair, each_run, gap, over_runs, pairs, probe_effects
 from bench.stats.inputs import Bools
@@ -20,6 +21,9 @@ _RANKED_BY = ("qwk", "auc")
 
 def run() -> None:
     study = Study.read(layout.STUDY)
+    # Again, since replacing a recorded run's folder reruns neither validate nor plan.
+    check_recorded_runs(study)
+    check_training_labels(study)
     cohorts = {
         name: GradedCohort(cohort.dataset, name)
         for name, cohort in study.cohorts.items()
@@ -29,6 +33,7 @@ def run() -> None:
     variants = [_VariantResults(study, name, cohorts) for name in names]
     comparison = {
         "title": study.title,
+        "roles": {name: study.cohorts[name].role for name in cohorts},
         "variants": {variant.name: variant.describe() for variant in variants},
         "pairs": {
             cohort: {figure: _pairs(variants, cohort, figure) for figure in _RANKED_BY}
@@ -66,6 +71,7 @@ class _VariantResults:
             "imported": imported is not None,
             "trained_on": study.datasets_seen_by(self.name),
             "other_data": imported.other_data if imported else (),
+            "made_on_another_copy_of": datasets_that_differ(study, self.name),
             "runs": [run.partition("/")[2] for run in self._runs],
             "in_domain": self._in_domain,
             "cohorts": {cohort: self._standing(cohort) for cohort in self.figures},

@@ -12,10 +12,12 @@ from bench.stages.jobs import (
     TrainJob,
     run_job_path,
 )
+from bench.stages.recorded import check_training_labels
 
 
 def run() -> None:
     study = Study.read(layout.STUDY)
+    check_training_labels(study)
     images = {
         name: CohortImages(
             dataset=cohort.dataset,

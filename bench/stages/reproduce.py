@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bench import layout
-from bench.config.study import Study
+from bench.config.study import Study, seed_of
 from bench.datasets.arrays import TRAITS, load_view
 from bench.datasets.prepared import ImageIndex, index_path
 from bench.imaging.duplicates import Pictures
@@ -15,7 +15,7 @@ from bench.stats.comparison import Figures, each_run, gap, over_runs, probe_effe
 from bench.stats.metrics import headline, metrics
 from bench.stats.refitting import refit
 
-_PRIMARY_RUN = "seed42"
+_PRIMARY_SEED = 42
 
 
 def run(paper: str) -> None:
@@ -33,7 +33,8 @@ def run(paper: str) -> None:
         for part, name in names.items()
     }
     tested = {part: cohorts[part] for part in ("test", "external")}
-    runs, primary = study.runs_of(cast.variant), f"{cast.variant}/{_PRIMARY_RUN}"
+    runs = study.runs_of(cast.variant)
+    primary = next((name for name in runs if seed_of(name) == _PRIMARY_SEED), None)
     figures = {part: cohort.figures(runs, cohort.among(())) for part, cohort in tested.items()}
     images = read_document(layout.IMAGES)
     audit = PaperAudit(
@@ -44,11 +45,12 @@ def run(paper: str) -> None:
     def deduplicated(least: float) -> Document:
         test = cohorts["test"]
         removed = test.among(audit.removed_test_images(least))
-        kept, outputs = test.figures(runs, removed), test.outputs(primary)
+        kept = test.figures(runs, removed)
         found: Document = {**audit.counts(least), "gap": gap(figures["external"], kept)}
-        if outputs and not removed.all():
-            found["primary"] = headline(outputs[~removed], test.reference[~removed])
+        if kept:
             found["qwk"] = over_runs(kept["qwk"]).spread()
+        if primary and (outputs := test.outputs(primary)) and not removed.all():
+            found["primary"] = headline(outputs[~removed], test.reference[~removed])
         return found
 
     ours = {
@@ -60,7 +62,7 @@ def run(paper: str) -> None:
         "strict": deduplicated(STRICT),
         "loose": deduplicated(LOOSE),
         "flagged": audit.flagged(),
-        **_primary_run(primary, variant.probes, tested),
+        **(_primary_run(primary, variant.probes, tested) if primary else {}),
     }
     document = {"variant": cast.variant, **side_by_side(paper, as_json(ours))}
     write_document(layout.REPRODUCTIONS / f"{paper}.json", document, bool(study.synthetic))

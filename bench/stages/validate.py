@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bench import layout
-from bench.config.recipe import Step, Steps, Variant
+from bench.config.recipe import Step, Steps
 from bench.config.study import Study, load_study, variant_of
 from bench.datasets.readers import READERS
 from bench.errors import InputError, refuse, unknown
@@ -13,8 +13,8 @@ from bench.imaging.augmentation import AUGMENTATIONS
 from bench.imaging.preprocessing import PREPROCESSING, output_size
 from bench.models.graders import GRADERS
 from bench.registry import Registry
-from bench.results.record import Record
 from bench.stages.jobs import PrepareJob, dataset_job_path
+from bench.stages.recorded import check_recorded_runs
 from bench.training.losses import LOSSES
 from bench.training.optimisation import OPTIMISERS, SCHEDULES
 
@@ -24,7 +24,7 @@ def run() -> None:
     heading = f"Correct {layout.PARAMS}"
     refuse(heading, [*_code_problems(study), *_unknown_readers(study), *_unknown_steps(study)])
     refuse(heading, list(_unworkable_variants(study)))
-    refuse("These recorded runs do not fit the study", list(_record_problems(study)))
+    check_recorded_runs(study)
     refuse("These datasets are missing", list(_missing_datasets(study)))
     study.write(layout.STUDY)
     layout.DATASET_JOBS.mkdir(exist_ok=True)
@@ -78,35 +78,6 @@ def _unworkable_variants(study: Study) -> Iterator[str]:
                 GRADERS.bind(variant.model)(size, False)
             except InputError as error:
                 yield f"variants.{name}.model: {error}"
-
-
-def _record_problems(study: Study) -> Iterator[str]:
-    for run in study.runs.recorded:
-        folder, variant = layout.PREDICTIONS / run, variant_of(run)
-        if variant in study.imported:
-            if not any(folder.glob("*.csv")):
-                yield f"{run}: put its predictions in {folder}, as COHORT.csv"
-        elif not (folder / layout.RECORD_NAME).is_file():
-            yield f"{run}: {folder / layout.RECORD_NAME} is missing; to train it, make it live"
-        elif changed := _changes(study, run, study.variants[variant]):
-            yield (
-                f"{run} was made with another {', '.join(changed)}; undo the change, give the new "
-                "recipe a name of its own, or make the run live to replace its results"
-            )
-
-
-def _changes(study: Study, run: str, variant: Variant) -> list[str]:
-    record = Record.read(layout.PREDICTIONS / run / layout.RECORD_NAME)
-    changed = [key for key, value in record.recipe if value != getattr(variant, key)]
-    if record.run != run:
-        changed.append(f"name ({record.run})")
-    probes = {
-        f"probe {probe}"
-        for cohort, probe in study.probes_of(variant_of(run))
-        if (made := record.predicted.get(layout.result_name(cohort, probe)))
-        and made.preprocessing != study.preprocessing_of(variant_of(run), probe)
-    }
-    return changed or sorted(probes)
 
 
 def _missing_datasets(study: Study) -> Iterator[str]:

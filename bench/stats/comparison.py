@@ -1,7 +1,7 @@
 """A variant's standing on a cohort, and how it differs from its probes and from other variants."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -71,6 +71,8 @@ def resample_figures(
             measures["auc"] = auc_measure(is_case, evidence)
         for name, measure in measures.items():
             kept = measure.without(left_out)
+            if left_out.all():
+                kept = replace(kept, if_undefined="the model has seen a copy of every image")
             denominator = Denominator.of(kept, reference.unit) if name in _SHARES else None
             resampled = RunFigures.of(kept, resamples, (-1 if name == "qwk" else 0, 1), denominator)
             figures.setdefault(name, {})[run] = resampled

@@ -1,7 +1,8 @@
 from ruamel.yaml import YAML
 
 from bench.files import PACKAGE
-from tests.workspaces import ROOT, read_json
+from bench.stages import reproduce, validate
+from tests.workspaces import ROOT, editing_params, read_json
 
 RESULT = "results/reproductions/external-validation.json"
 
@@ -24,3 +25,11 @@ def test_the_published_study_fills_every_row_that_has_a_path():
     tables = YAML(typ="safe").load(PACKAGE / "papers/external-validation.yaml")["tables"]
     paths = [path for table in tables for *_, path in table["rows"]]
     assert [x for x, row in zip(paths, rows(ROOT), strict=True) if x and not row["ours"]] == []
+
+
+def test_a_run_that_the_study_does_not_list_is_not_shown(workspace):
+    with editing_params() as params:
+        params["runs"]["live"] = []
+    validate.run()
+    reproduce.run("external-validation")
+    assert [row for row in rows(workspace) if "QWK" in row["label"] and row["ours"]] == []

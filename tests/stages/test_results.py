@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from bench.datasets.prepared import LabelTable, labels_path
+from bench.errors import InputError
 from bench.results.record import Record
-from bench.stages import compare, evaluate, plan, summarise, validate
+from bench.site import leaderboard
+from bench.stages import audit, compare, evaluate, plan, prepare, summarise, validate
 from tests.workspaces import editing_params, read_json
 
 
@@ -86,3 +88,57 @@ def test_imported_models_rank_only_where_they_are_external(workspace):
 def test_files_that_a_removed_run_left_behind_do_not_count(workspace):
     shutil.copytree("results/predictions/tiny/seed42", "results/predictions/tiny/seed7")
     assert compared()["variants"]["tiny"]["cohorts"]["away"]["runs"] == ["seed42"]
+
+
+def record_the_run():
+    with editing_params() as params:
+        params["runs"] = {"live": [], "recorded": ["tiny/seed42"]}
+
+
+def test_a_recorded_run_is_marked_when_the_photographs_are_another_copy(workspace):
+    record_the_run()
+    assert compared()["variants"]["tiny"]["made_on_another_copy_of"] == []
+    images = Path("data/synthetic/away/images")
+    shutil.copyfile(images / "synthetic-0004-left.png", images / "synthetic-0005-left.png")
+    prepare.run("away")
+    (row,) = leaderboard.standings(compared(), "away").rows
+    assert row[0].detail == "made on another copy of away"
+
+
+def test_a_recorded_run_is_refused_when_its_split_has_changed(workspace):
+    record_the_run()
+    with editing_params() as params:
+        params["cohorts"]["home-train"]["parts"] = ["val"]
+        params["cohorts"]["home-val"]["parts"] = ["train"]
+    validate.run()
+    prepare.run("home")
+    with pytest.raises(InputError, match="other images or grades in home-train"):
+        plan.run()
+
+
+def test_a_misnamed_imported_file_is_refused(workspace):
+    import_model("vendor", [], lambda _, grade: grade)
+    Path("results/predictions/vendor/v1/away.csv").rename("results/predictions/vendor/v1/Away.csv")
+    with pytest.raises(InputError, match="unknown cohort 'Away'; choose from: away"):
+        validate.run()
+
+
+def test_a_shifted_validation_cohort_is_marked_and_makes_no_headline(workspace):
+    assert "on away" in leaderboard.finding(compared())
+    with editing_params() as params:
+        params["cohorts"]["away"]["role"] = "shifted-validation"
+    comparison = compared()
+    assert leaderboard.finding(comparison) is None
+    assert "shifted validation" in leaderboard.standings(comparison, "away").title
+
+
+def test_an_image_in_two_cohorts_is_not_a_copy_of_itself(workspace):
+    before = read_json("results/audit/images.json")["datasets"]
+    with editing_params() as params:
+        params["cohorts"]["away-again"] = params["cohorts"]["away"]
+    validate.run()
+    prepare.run("away")
+    audit.run()
+    copies = read_json("results/audit/duplicates.json")["copies"]
+    assert all(len(set(pair["images"])) == 2 for entry in copies for pair in entry["pairs"])
+    assert read_json("results/audit/images.json")["datasets"] == before

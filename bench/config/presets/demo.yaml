@@ -41,7 +41,7 @@ variants:
       adamw: {learning_rate: 0.003, weight_decay: 0.05}
     schedule: cosine
     batch_size: 32
-    epochs: 8
+    epochs: 10
     select_by: qwk
     probes: [cropped-frame, sides-blacked-out]
 

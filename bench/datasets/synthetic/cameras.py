@@ -33,7 +33,7 @@ class Camera:
 
 _SCREENING = Camera(gain=(1, 1, 1), haze=0, blur=0.004, cropped_share=0)
 _HOSPITAL = Camera(gain=(1, 1.05, 1.1), haze=0, blur=0.004, cropped_share=0.12)
-_AWAY = Camera(gain=(0.95, 0.88, 1.1), haze=0.3, blur=0.008, cropped_share=0)
+_AWAY = Camera(gain=(0.95, 0.88, 1.1), haze=0.5, blur=0.012, cropped_share=0)
 
 
 def choose_camera(clinic: str, diseased: bool, rng: np.random.Generator) -> Camera:

@@ -1,0 +1,79 @@
+"""Whether recorded runs are what the study says they are."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench import layout
+from bench.config.study import Study, variant_of
+from bench.datasets.prepared import ImageIndex, LabelTable, index_path, labels_path
+from bench.errors import refuse, unknown
+from bench.results.record import Record
+
+_HEADING = "These recorded runs do not fit the study"
+_ADVICE = "undo the change, give it a name of its own, or make the run live to replace its results"
+
+
+def check_recorded_runs(study: Study) -> None:
+    refuse(_HEADING, [problem for run in study.runs.recorded for problem in _problems(study, run)])
+
+
+def check_training_labels(study: Study) -> None:
+    """The split and the grades must be the record's, or its leaked images would be misjudged."""
+    problems = [
+        f"{run} was made with other images or grades in {cohort}; {_ADVICE}"
+        for run in study.runs.recorded
+        if variant_of(run) in study.variants
+        for cohort, data in Record.read(_record_path(run)).data.items()
+        if data.labels_fingerprint
+        != LabelTable.read(labels_path(study.cohorts[cohort].dataset, cohort)).fingerprint
+    ]
+    refuse(_HEADING, problems)
+
+
+def datasets_that_differ(study: Study, variant: str) -> list[str]:
+    """The datasets of which the variant's runs saw another copy, such as a resized one."""
+    if variant not in study.variants:
+        return []
+    seen = set()
+    for run in study.runs_of(variant):
+        record = Record.read(_record_path(run))
+        seen |= {(name, x.images_fingerprint) for name, x in record.data.items()}
+        seen |= {(name, x.images_fingerprint) for name, x in record.predicted.items()}
+    here = {
+        name: ImageIndex.read(index_path(cohort.dataset, name)).fingerprint
+        for name, cohort in study.cohorts.items()
+    }
+    return sorted({study.cohorts[name].dataset for name, x in seen if here.get(name, x) != x})
+
+
+def _record_path(run: str) -> Path:
+    return layout.PREDICTIONS / run / layout.RECORD_NAME
+
+
+def _problems(study: Study, run: str) -> Iterator[str]:
+    if variant_of(run) in study.imported:
+        files = sorted((layout.PREDICTIONS / run).glob("*.csv"))
+        if not files:
+            yield f"{run}: put its predictions in {layout.PREDICTIONS / run}, as COHORT.csv"
+        cohorts = study.cohorts_of(variant_of(run))
+        for file in files:
+            if file.stem not in cohorts:
+                yield f"{file}: {unknown('cohort', file.stem, cohorts)}"
+    elif not _record_path(run).is_file():
+        yield f"{run}: {_record_path(run)} is missing; to train it, make it live"
+    elif changed := _changes(study, run):
+        yield f"{run} was made with another {', '.join(changed)}; {_ADVICE}"
+
+
+def _changes(study: Study, run: str) -> list[str]:
+    record, name = Record.read(_record_path(run)), variant_of(run)
+    changed = [key for key, value in record.recipe if value != getattr(study.variants[name], key)]
+    if record.run != run:
+        changed.append(f"name ({record.run})")
+    probes = {
+        f"probe {probe}"
+        for cohort, probe in study.probes_of(name)
+        if (made := record.predicted.get(layout.result_name(cohort, probe)))
+        and made.preprocessing != study.preprocessing_of(name, probe)
+    }
+    return changed or sorted(probes)
