@@ -4,13 +4,13 @@ title: APTOS in, other clinics out
 
 runs:
   # `dvc repro` trains these, and trains them again when their settings, data or code change.
-  live:
+  live: []
+  # These are finished: their predictions under results/ are inputs, and are never overwritten.
+  recorded:
     - outline-only/seed42
     - outline-only/seed123
     - outline-only/seed456
     - outline-only/seed789
-  # These are finished: their predictions under results/ are inputs, and are never overwritten.
-  recorded: []
 
 datasets:
   aptos: {reader: aptos, path: data/raw/aptos}
