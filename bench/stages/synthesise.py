@@ -1,7 +1,7 @@
 """Write one synthetic clinic, which prepare then reads like any dataset."""
 
 from bench import layout
-from bench.config.study import load_study
+from bench.config.load import load_study
 from bench.datasets.synthetic.clinic import write_clinic
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from bench import layout
+from bench.config.load import load_study
 from bench.config.recipe import Step, Steps
-from bench.config.study import Study, load_study, variant_of
+from bench.config.study import Study, variant_of
 from bench.datasets.readers import READERS
 from bench.errors import InputError, refuse, unknown
 from bench.files import PACKAGE

@@ -1,6 +1,6 @@
 import pytest
 
-from bench.config.study import load_study
+from bench.config.load import load_study
 from bench.config.workspace import STUDIES, create_workspace
 from bench.errors import InputError
 from bench.stages import validate

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from bench.config.study import load_study
+from bench.config.load import load_study
 from bench.imaging.augmentation import AUGMENTATIONS, brightness, rotate
 from tests.workspaces import ROOT
 

@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
+from bench.config.load import load_study
 from bench.config.recipe import Step
-from bench.config.study import load_study
 from bench.imaging.field_of_view import field_of_view
 from bench.imaging.preprocessing import PREPROCESSING, preprocessor
 from tests.samples import photograph

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import torch
 
+from bench.config.load import load_study
 from bench.config.recipe import Recipe, Step
-from bench.config.study import load_study
 from bench.config.workspace import PRESETS, STUDIES
 from bench.errors import InputError
 from bench.imaging.preprocessing import preprocessor
