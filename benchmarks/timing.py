@@ -1,7 +1,8 @@
 """Timing a call or a command."""
 
-import os
+import resource
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from statistics import median
@@ -18,9 +19,12 @@ def seconds(call: Callable[[], object], repeats: int = 5) -> float:
 
 def command_cost(words: Sequence[str]) -> str:
     """A command's time from start to exit, and its peak memory."""
-    started = time.perf_counter()
-    process = subprocess.Popen(words, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, words)
-    return f"{time.perf_counter() - started:.2f} s, {usage.ru_maxrss / 2**20:.2f} GiB"
+    # Through a fresh interpreter, because a child inherits its parent's peak.
+    measure = [sys.executable, "-m", "benchmarks.timing", *words]
+    return subprocess.check_output(measure, text=True).strip()
+
+
+if __name__ == "__main__":
+    elapsed = seconds(lambda: subprocess.run(sys.argv[1:], check=True, capture_output=True), 1)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(f"{elapsed:.2f} s, {peak / 2**20:.2f} GiB")

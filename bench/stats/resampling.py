@@ -18,6 +18,7 @@ RESAMPLES = 10_000
 AUC_RESAMPLES = 2_000
 
 _CELLS_AT_ONCE = 250_000  # bounds memory, and stays in the cache
+_UNITS_PER_KIND = 12  # drawing a kind's count costs as much as drawing this many units
 _LEFT_OUT = -1
 
 
@@ -59,7 +60,7 @@ def bootstrap(measure: Measure, unit: Ints, seed: int = 0) -> Floats:
     # of each kind is the same bootstrap, at a cost that does not grow with the cohort.
     signature = rng.random(measure.categories) @ tallies
     _, examples, sizes = np.unique(signature, return_index=True, return_counts=True)
-    if len(sizes) > units // 4:
+    if len(sizes) * _UNITS_PER_KIND > units:
         return _replicates(measure, tallies, _draws(units, measure.resamples, rng))
     draws = (
         rng.multinomial(units, sizes / units, count).T

@@ -63,3 +63,10 @@ def test_left_out_images_count_for_nothing(cohort):
     out = np.arange(len(reference)) % 3 == 0
     without = qwk_measure(reference.grade, outputs.grade).without(out)
     assert without.value == qwk_measure(reference.grade[~out], outputs.grade[~out]).value
+
+
+def test_drawing_kinds_of_unit_is_the_same_bootstrap_as_drawing_units(cohort):
+    outputs, reference = cohort
+    measure, unit = qwk_measure(reference.grade, outputs.grade), reference.by_image().unit
+    by_kind, by_unit = bootstrap(measure, unit), SharedResamples(unit, seed=1).bootstrap(measure)
+    assert stats.ks_2samp(by_kind, by_unit).statistic < 0.03
