@@ -7,6 +7,7 @@ runs:
   live: []
   # These are finished: their predictions under results/ are inputs, and are never overwritten.
   recorded:
+    - paper-b0/seed42
     - outline-only/seed42
     - outline-only/seed123
     - outline-only/seed456
