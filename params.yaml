@@ -8,6 +8,7 @@ runs:
   # These are finished: their predictions under results/ are inputs, and are never overwritten.
   recorded:
     - paper-b0/seed42
+    - paper-b0/seed123
     - outline-only/seed42
     - outline-only/seed123
     - outline-only/seed456
