@@ -55,6 +55,7 @@ class Cohort(Settings):
     dataset: Name
     role: Role
     parts: tuple[str, ...] | None = None  # None takes the whole dataset
+    note: str = ""  # shown under the cohort's leaderboard
 
 
 class Imported(Settings):

@@ -32,7 +32,9 @@ def mean_qwk(variant: Document, cohort: str | None) -> float | None:
 
 def finding(comparison: Document) -> str | None:
     """One sentence on the best variant of the first external test cohort."""
-    tests = [x for x in comparison["pairs"] if comparison["roles"][x] == Role.EXTERNAL_TEST]
+    tests = [
+        x for x in comparison["pairs"] if comparison["cohorts"][x]["role"] == Role.EXTERNAL_TEST
+    ]
     for cohort in tests:
         for name, variant in ranked(comparison, cohort).items():
             at_home, away = mean_qwk(variant, variant["in_domain"]), mean_qwk(variant, cohort)
@@ -53,10 +55,11 @@ def standings(comparison: Document, cohort: str) -> Table:
     header = ["Variant", "Runs", "In-domain QWK", "External QWK", "Gap"]
     header += ["Sensitivity", "Specificity", "AUC"]
     rows = [_row(name, variant, cohort) for name, variant in ranked(comparison, cohort).items()]
-    title = cohort
-    if comparison["roles"][cohort] == Role.SHIFTED_VALIDATION:
+    title, settings = cohort, comparison["cohorts"][cohort]
+    if settings["role"] == Role.SHIFTED_VALIDATION:
         title += " (shifted validation: it may have chosen recipes)"
-    return Table(title, header, rows, _ties(comparison["pairs"][cohort]["qwk"]))
+    note = f"{_ties(comparison['pairs'][cohort]['qwk'])} {settings['note']}"
+    return Table(title, header, rows, note.strip())
 
 
 def probes(comparison: Document) -> Iterator[Table]:

@@ -33,7 +33,7 @@ def run() -> None:
     variants = [_VariantResults(study, name, cohorts) for name in names]
     comparison = {
         "title": study.title,
-        "roles": {name: study.cohorts[name].role for name in cohorts},
+        "cohorts": {name: study.cohorts[name].model_dump() for name in cohorts},
         "variants": {variant.name: variant.describe() for variant in variants},
         "pairs": {
             cohort: {figure: _pairs(variants, cohort, figure) for figure in _RANKED_BY}
