@@ -9,6 +9,7 @@ runs:
   recorded:
     - paper-b0/seed42
     - paper-b0/seed123
+    - paper-b0/seed789
     - outline-only/seed42
     - outline-only/seed123
     - outline-only/seed456
@@ -25,7 +26,13 @@ cohorts:
   aptos-val: {dataset: aptos, parts: [val], role: validation}
   aptos-test: {dataset: aptos, parts: [test], role: in-domain-test}
   messidor2: {dataset: messidor2, role: external-test}
-  idrid: {dataset: idrid, role: external-test}
+  idrid:
+    dataset: idrid
+    role: external-test
+    note: >-
+      These photographs are 4288 px wide. A recipe that blurs before it resizes, and that trained
+      on a 224 px copy of APTOS, sees them far sharper than its training images. The reduced-first
+      probe shows how much of the drop that explains.
   deepdrid-dev: {dataset: deepdrid, parts: [train, val], role: shifted-validation}
   deepdrid-test: {dataset: deepdrid, parts: [test], role: external-test}
 
@@ -92,7 +99,7 @@ probes:
     after: [swap_red_blue]
   reduced-first:
     description: Reduced to 224 px before anything else, like the copy of APTOS that trained it.
-    cohorts: [messidor2]
+    cohorts: [messidor2, idrid]
     before:
       - resize: {size: 224, interpolation: bilinear}
   cropped-frame:
