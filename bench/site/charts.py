@@ -60,6 +60,7 @@ def external_drop(comparison: Document) -> Chart:
             "ticktext": [*map(_text, places)],
             "range": [-0.5, len(places) - 0.5],
             "showgrid": False,
+            "zeroline": False,
         },
         {"title": "Quadratic weighted kappa", "rangemode": "tozero"},
     )

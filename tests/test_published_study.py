@@ -1,0 +1,48 @@
+"""The committed results, which need neither datasets nor weights to check."""
+
+import pytest
+
+from bench import layout
+from bench.config.load import load_study
+from bench.config.study import variant_of
+from bench.results.predictions import read_predictions
+from bench.results.record import Record
+from bench.site import leaderboard
+from bench.stages.recorded import check_recorded_runs
+from tests.workspaces import ROOT, read_json
+
+
+@pytest.fixture(autouse=True)
+def at_the_root(monkeypatch):
+    monkeypatch.chdir(ROOT)
+
+
+def test_every_recorded_run_opens_whole_and_matches_its_recipe():
+    study = load_study()
+    check_recorded_runs(study)
+    cohorts = read_json(layout.IMAGES)["cohorts"]
+    for run in study.runs.recorded:
+        provenance = Record.read(layout.PREDICTIONS / run / layout.RECORD_NAME).provenance
+        assert provenance.commit
+        assert not provenance.uncommitted_changes
+        for cohort, probe in study.results_of(variant_of(run)):
+            path = layout.PREDICTIONS / run / f"{layout.result_name(cohort, probe)}.csv"
+            predictions = read_predictions(path)
+            outputs = predictions.of(predictions.images, predictions.images)
+            assert len(outputs.grade) == cohorts[cohort]["images"]
+
+
+def test_the_comparison_covers_every_run():
+    variants = read_json(layout.COMPARISON)["variants"]
+    compared = {f"{name}/{run}" for name in variants for run in variants[name]["runs"]}
+    assert compared == set(load_study().runs.all)
+
+
+def test_the_readme_repeats_the_leaderboard():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    for name, runs, at_home, away, _, *screening in leaderboard.standings(
+        read_json(layout.COMPARISON), "messidor2"
+    ).rows:
+        kappas = [f"{cell.text} ({cell.detail})" for cell in (at_home, away)]
+        cells = [f"`{name.text}`", runs.text, *kappas, *(cell.text for cell in screening)]
+        assert f"| {' | '.join(cells)} |" in readme
