@@ -9,6 +9,7 @@ runs:
   recorded:
     - paper-b0/seed42
     - paper-b0/seed123
+    - paper-b0/seed456
     - paper-b0/seed789
     - outline-only/seed42
     - outline-only/seed123
