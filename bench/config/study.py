@@ -26,6 +26,10 @@ def variant_of(run: str) -> str:
     return run.partition("/")[0]
 
 
+def short_name_of(run: str) -> str:
+    return run.partition("/")[2]
+
+
 def seed_of(run: str) -> int | None:
     match = _SEED_RUN.fullmatch(run)
     return int(match[1]) if match else None

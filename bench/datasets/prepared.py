@@ -54,6 +54,10 @@ class LabelTable(Settings):
         rows = zip(self.images, self.grades, strict=True)
         return [image for image, grade in rows if grade is not None]
 
+    @property
+    def known_patients(self) -> int:
+        return len(set(self.patients) - {None})
+
     def reference(self) -> Reference:
         """The reference for the graded images."""
         rows = zip(self.patients, self.grades, strict=True)

@@ -98,7 +98,7 @@ def _images(cohorts: Mapping[str, AuditedCohort]) -> Document:
                 "role": cohort.role,
                 "images": len(cohort.labels.images),
                 "graded": len(cohort.labels.graded),
-                "patients": len(set(cohort.labels.patients) - {None}) or None,
+                "patients": cohort.labels.known_patients or None,
                 "grades": _grade_counts(cohort.labels.grades),
             }
             for name, cohort in cohorts.items()

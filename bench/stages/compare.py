@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from bench import layout
-from bench.config.study import Role, Study, variant_of
+from bench.config.study import Role, Study, short_name_of, variant_of
 from bench.results.documents import Document, write_document
 from bench.stages.graded import GradedCohort
 from bench.stages.recorded import check_recorded_runs, check_training_labels, datasets_that_differ
@@ -72,7 +72,7 @@ class _VariantResults:
             "trained_on": study.datasets_seen_by(self.name),
             "other_data": imported.other_data if imported else (),
             "made_on_another_copy_of": datasets_that_differ(study, self.name),
-            "runs": [run.partition("/")[2] for run in self._runs],
+            "runs": [short_name_of(run) for run in self._runs],
             "in_domain": self._in_domain,
             "cohorts": {cohort: self._standing(cohort) for cohort in self.figures},
             "probes": [

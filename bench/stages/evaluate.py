@@ -13,7 +13,8 @@ from bench.stats.metrics import metrics
 
 def run(name: str) -> None:
     job = EvaluateJob.read(run_job_path(name, "evaluate"))
-    cohorts = {cohort: GradedCohort(job.datasets[cohort], cohort) for cohort, _ in job.results}
+    names = {cohort for cohort, _ in job.results}
+    cohorts = {cohort: GradedCohort(job.datasets[cohort], cohort) for cohort in names}
     temperature = _source_temperature(name, cohorts.get(job.validate_on or ""))
     for folder in (layout.METRICS, layout.CURVES):
         (folder / name).mkdir(parents=True, exist_ok=True)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from bench import layout
+from bench.config.study import short_name_of
 from bench.datasets.prepared import LabelTable, labels_path
 from bench.results.documents import read_document
 from bench.results.predictions import read_predictions
@@ -52,9 +53,7 @@ class GradedCohort:
 
     def figures(self, runs: Iterable[str], left_out: Bools, probe: str | None = None) -> Figures:
         """The runs' figures, by their short names, under this cohort's one set of resamples."""
-        outputs = {
-            run.partition("/")[2]: found for run in runs if (found := self.outputs(run, probe))
-        }
+        outputs = {short_name_of(run): found for run in runs if (found := self.outputs(run, probe))}
         if not outputs:
             return {}
         return resample_figures(outputs, self.reference, self._resamples, left_out)

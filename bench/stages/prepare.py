@@ -23,12 +23,12 @@ def run(dataset: str) -> None:
     _refuse_split_patients(members, job.cohorts)
 
     for name, labels in members.items():
-        index = _index(name, labels, manifest)
+        table = LabelTable.of(labels)
+        index = _index(name, table, manifest)
         views = [SOURCE_SIZE, TRAITS, *map(preprocessed, job.preprocessings[name])]
         remove_other_views(index, views)
         build_views(index, views)
         index.write(index_path(dataset, name))
-        table = LabelTable.of(labels)
         table.write(labels_path(dataset, name))
         say(_summary(name, table))
 
@@ -55,7 +55,7 @@ def _members(manifest: Manifest, name: str, cohort: Cohort) -> list[Label]:
         raise InputError(f"the cohort {name} has no photographs; check its dataset and its parts")
     if cohort.role in (Role.TRAIN, Role.VALIDATION) and all(x.grade is None for x in labels):
         raise InputError(f"the cohort {name} has no grades, so it cannot train or validate a model")
-    return sorted(labels, key=lambda label: label.image)
+    return labels
 
 
 def _refuse_split_patients(
@@ -76,8 +76,8 @@ def _refuse_split_patients(
     )
 
 
-def _index(cohort: str, labels: list[Label], manifest: Manifest) -> ImageIndex:
-    paths = {label.image: manifest.paths[label.image] for label in labels}
+def _index(cohort: str, table: LabelTable, manifest: Manifest) -> ImageIndex:
+    paths = {image: manifest.paths[image] for image in table.images}
     images = (
         IndexedImage(image=i, path=path, sha256=file_digest(path)) for i, path in paths.items()
     )
@@ -85,6 +85,6 @@ def _index(cohort: str, labels: list[Label], manifest: Manifest) -> ImageIndex:
 
 
 def _summary(cohort: str, table: LabelTable) -> str:
-    patients = len(set(table.patients) - {None})
+    patients = table.known_patients
     known = f"{patients:,} patients" if patients else "patients unknown"
     return f"{cohort}: {len(table.images):,} images, {len(table.graded):,} graded, {known}"

@@ -7,7 +7,7 @@ import numpy as np
 from bench.icdr import REFERABLE_FROM
 from bench.stats.agreement import confusion_matrix
 from bench.stats.calibration import Reliability
-from bench.stats.inputs import Floats, Ints, Outputs, Reference
+from bench.stats.inputs import Floats, Ints, Outputs, Reference, probability_of
 from bench.stats.ranking import Sweep
 
 _MOST_POINTS = 120
@@ -38,7 +38,7 @@ def curves(outputs: Outputs, reference: Reference) -> Curves:
     if outputs.grade is not None:
         confusion = confusion_matrix(truth, outputs.grade).astype(np.int64)
     if outputs.probabilities is not None:
-        referable = outputs.probabilities[:, REFERABLE_FROM:].sum(axis=1)
+        referable = probability_of(REFERABLE_FROM, outputs.probabilities)
         reliability = Reliability.of_top_grade(truth, outputs.probabilities)
         referable_reliability = Reliability.of(truth >= REFERABLE_FROM, referable)
     return Curves(

@@ -13,6 +13,11 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
 
+def probability_of(from_grade: int, probabilities: Floats) -> Floats:
+    """Each image's probability of `from_grade` or worse."""
+    return np.asarray(probabilities[:, from_grade:].sum(axis=1), np.float64)
+
+
 @dataclass(frozen=True)
 class Outputs:
     """What a model said of each image. A field is None where the model does not give it."""
@@ -51,7 +56,7 @@ class Outputs:
         """What ranks the images for `from_grade` or worse: its probability, or else the score."""
         if self.probabilities is None:
             return self.score
-        return np.asarray(self.probabilities[:, from_grade:].sum(axis=1), np.float64)
+        return probability_of(from_grade, self.probabilities)
 
 
 @dataclass(frozen=True)

@@ -51,9 +51,9 @@ class Measure:
         return csr_array((np.ones(kept.sum()), cells), shape=(self.categories, unit.max() + 1))
 
 
-def bootstrap(measure: Measure, unit: Ints, seed: int = 0) -> Floats:
+def bootstrap(measure: Measure, unit: Ints) -> Floats:
     """The measure in each resample of the units."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     tallies = measure.tallies(unit)
     units = tallies.shape[1]
     # Units with the same tallies are interchangeable. When there are few kinds, drawing how many
