@@ -106,6 +106,7 @@ stages:
         - ${code}/stages/training_data.py
         - ${code}/training/batches.py
         - ${code}/training/checkpoint.py
+        - ${code}/training/cpu_gradients.py
         - ${code}/training/device.py
         - ${code}/training/loop.py
         - ${code}/training/losses.py
@@ -147,6 +148,7 @@ stages:
         - ${code}/stages/segment.py
         - ${code}/training/batches.py
         - ${code}/training/checkpoint.py
+        - ${code}/training/cpu_gradients.py
         - ${code}/training/device.py
         - ${code}/models/pretrained.py
         - ${code}/models/segmenters.py
@@ -238,6 +240,7 @@ stages:
         - ${code}/stages/examples.py
         - ${code}/training/batches.py
         - ${code}/training/checkpoint.py
+        - ${code}/training/cpu_gradients.py
         - ${code}/training/device.py
         - ${code}/training/grading.py
         - ${code}/training/loop.py

@@ -34,7 +34,8 @@ def run(name: str) -> None:
     size, features = train.examples.images.shape[1], train.examples.features.shape[1]
     model = GRADERS.bind(recipe.model)(Blueprint(size, features, fetch_weights=True))
     fit_scaling(model, train)
-    origin = provenance(place(model, device), device)
+    place(model, device)
+    origin = provenance(device)
     say(f"Training {name} on {origin.device}")
 
     checkpoint = checkpoint_path(

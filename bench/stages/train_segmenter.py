@@ -27,7 +27,7 @@ def run(name: str) -> None:
     recipe, folder = job.recipe, layout.MODELS / name
     device = set_up_device()
     networks = build_networks(recipe)
-    origin = provenance(networks, device)
+    origin = provenance(device)
 
     trainings = {}
     for network in recipe.networks:

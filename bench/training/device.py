@@ -3,12 +3,14 @@
 import ctypes
 import platform
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import torch
+from timm.layers.norm_act import BatchNormAct2d
 from torch import nn
 
 from bench.errors import InputError
+from bench.training.cpu_gradients import CpuGradients
 
 _M_TRIM_THRESHOLD = -1
 _M_MMAP_MAX = -4
@@ -40,11 +42,20 @@ def explaining_memory() -> Iterator[None]:
 
 @explaining_memory()
 def place(model: nn.Module, device: torch.device) -> nn.Module:
+    for layer in model.modules():
+        if isinstance(layer, BatchNormAct2d) and isinstance(layer.act, nn.SiLU):
+            layer.act.inplace = False  # in place, it first copies its input for the gradient
     return model.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
 
 
-def training_precision(model: nn.Module, device: torch.device) -> torch.autocast:
-    return torch.autocast(device.type, torch.bfloat16, enabled=_trains_in_bfloat16(model, device))
+@contextmanager
+def fast_arithmetic(device: torch.device) -> Iterator[None]:
+    """For a training step's forward pass."""
+    with (
+        torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)),
+        CpuGradients() if device.type == "cpu" else nullcontext(),
+    ):
+        yield
 
 
 def has_bfloat16(device: torch.device) -> bool:
@@ -53,19 +64,11 @@ def has_bfloat16(device: torch.device) -> bool:
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def describe(model: nn.Module, device: torch.device) -> str:
-    precision = "bfloat16" if _trains_in_bfloat16(model, device) else "float32"
-    return f"{describe_hardware(device)}, {precision}"
+def describe(device: torch.device) -> str:
+    return f"{describe_hardware(device)}, {'bfloat16' if has_bfloat16(device) else 'float32'}"
 
 
 def describe_hardware(device: torch.device) -> str:
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
     return f"CPU ({torch.backends.cpu.get_cpu_capability()}), threads: {torch.get_num_threads()}"
-
-
-def _trains_in_bfloat16(model: nn.Module, device: torch.device) -> bool:
-    """On a CPU it slows depthwise gradients, and pays only if plain convolutions outweigh them."""
-    layers = [layer for layer in model.modules() if isinstance(layer, nn.Conv2d)]
-    plain = sum(layer.groups == 1 and layer.kernel_size != (1, 1) for layer in layers)
-    return has_bfloat16(device) and (device.type == "cuda" or plain > 1)

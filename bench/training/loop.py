@@ -18,7 +18,7 @@ from bench.console import progress, say
 from bench.errors import InputError
 from bench.results.record import Epoch
 from bench.training.checkpoint import Progress, copy_weights, restore_checkpoint, save_checkpoint
-from bench.training.device import explaining_memory, training_precision
+from bench.training.device import explaining_memory, fast_arithmetic
 from bench.training.optimisation import OPTIMISERS, SCHEDULES
 
 Rows = NDArray[Any]
@@ -106,10 +106,9 @@ def _train_epoch(
 ) -> float:
     model.train()
     batches = task.batches(rng)
-    precision = training_precision(model, task.device)
     total = torch.zeros((), device=task.device)
     for rows in progress(batches, title):
-        with precision:
+        with fast_arithmetic(task.device):
             loss = task.loss(model, rows)
         optimiser.zero_grad()
         loss.backward()

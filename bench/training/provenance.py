@@ -22,7 +22,7 @@ _LIBRARIES = (
 )
 
 
-def provenance(model: torch.nn.Module, device: torch.device) -> Provenance:
+def provenance(device: torch.device) -> Provenance:
     from_checkout = bool(_git("ls-files", "__init__.py"))
     return Provenance(
         drbench=metadata.version("drbench"),
@@ -30,7 +30,7 @@ def provenance(model: torch.nn.Module, device: torch.device) -> Provenance:
         uncommitted_changes=from_checkout and bool(_git("status", "--porcelain", ".")),
         libraries={"python": platform.python_version()}
         | {name: metadata.version(name) for name in _LIBRARIES},
-        device=describe(model, device),
+        device=describe(device),
     )
 
 

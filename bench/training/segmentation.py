@@ -14,7 +14,7 @@ from bench.lesions import LESIONS
 from bench.models.segmenters import SEGMENTERS
 from bench.training.batches import as_input, augmenter, in_batches
 from bench.training.checkpoint import Progress
-from bench.training.device import place, training_precision
+from bench.training.device import fast_arithmetic, place
 from bench.training.loop import fit
 from bench.training.losses import SEGMENTATION_LOSSES
 from bench.training.patches import SAMPLERS, Masks, Patches, cut_out, grid
@@ -70,7 +70,7 @@ class SegmentationTask:
         losses, dice = [], []
         for rows in in_batches(self._validation_patches, self._recipe.batch_size):
             images, masks = self._split(self._load(self._validation, rows))
-            with training_precision(model, self.device):
+            with fast_arithmetic(self.device):
                 logits = model(images).float()
             losses += [self._criterion(logits, masks).item()] * len(rows)
             found, area = logits.sigmoid(), masks.sum((2, 3))
