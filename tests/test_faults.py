@@ -59,7 +59,9 @@ def outputs(paths):
         if path.exists() and path.name != "segmented":
             found |= contents(path) if path.is_dir() else {path.name: path.read_bytes()}
     return {
-        k: v for k, v in found.items() if not re.search(r"record.json|partial|-fft-|pages.json", k)
+        k: v
+        for k, v in found.items()
+        if not re.search(r"record.json|partial|-spectrum-|pages.json", k)
     }
 
 

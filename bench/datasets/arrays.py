@@ -19,8 +19,8 @@ from bench.datasets.decoding import each_photograph
 from bench.datasets.prepared import ImageIndex
 from bench.errors import InputError, refuse
 from bench.files import atomic, code_digest, digest
-from bench.imaging.decode import Pixels
-from bench.imaging.preprocessing import preprocessor
+from bench.imaging.decode import Photograph
+from bench.imaging.preprocessing import photograph_preprocessor
 from bench.imaging.quality import measure_quality
 from bench.imaging.spectrum import fft_bands
 from bench.imaging.traits import traits
@@ -33,19 +33,23 @@ class View:
     """One array for each photograph, always of the same shape."""
 
     key: str
-    compute: Callable[[Pixels], NDArray[Any]]
+    compute: Callable[[Photograph], NDArray[Any]]
 
 
 def preprocessed(steps: Steps) -> View:
     settings = [step.model_dump() for step in steps]
     code = code_digest(*_DECODING_CODE, "imaging/preprocessing.py")
-    return View(digest(settings, code), preprocessor(steps))
+    return View(digest(settings, code), photograph_preprocessor(steps))
 
 
-SOURCE_SIZE = View("source-size", lambda image: np.array([image.shape[1], image.shape[0]]))
-TRAITS = View(f"traits-{code_digest(*_DECODING_CODE, 'imaging/traits.py')}", traits)
-QUALITY = View(f"quality-{code_digest(*_DECODING_CODE, 'imaging/quality.py')}", measure_quality)
-FFT_BANDS = View(f"fft-{code_digest(*_DECODING_CODE, 'imaging/spectrum.py')}", fft_bands)
+def _measured(module: str, compute: Callable[[Photograph], NDArray[Any]]) -> View:
+    return View(f"{module}-{code_digest(*_DECODING_CODE, f'imaging/{module}.py')}", compute)
+
+
+SOURCE_SIZE = View("source-size", lambda photograph: np.array(photograph.size()))
+TRAITS = _measured("traits", lambda photograph: traits(photograph.reduced()))
+QUALITY = _measured("quality", lambda photograph: measure_quality(photograph.reduced()))
+FFT_BANDS = _measured("spectrum", lambda photograph: fft_bands(photograph.whole()))
 
 
 def load_view(index: ImageIndex, view: View) -> NDArray[Any]:
@@ -60,8 +64,8 @@ def build_views(index: ImageIndex, views: Sequence[View]) -> None:
     if not missing:
         return
 
-    def compute(pixels: Pixels) -> list[NDArray[Any]]:
-        return [view.compute(pixels) for view in missing.values()]
+    def compute(photograph: Photograph) -> list[NDArray[Any]]:
+        return [view.compute(photograph) for view in missing.values()]
 
     photographs = [entry.path for entry in index.images]
     problems = []

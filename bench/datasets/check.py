@@ -14,6 +14,7 @@ from bench.datasets.manifest import Manifest
 from bench.datasets.readers import READ, READERS, Reader, recognise
 from bench.errors import InputError, collecting, refuse
 from bench.icdr import GRADES
+from bench.imaging.decode import Photograph
 from bench.imaging.masks import decode_mask
 
 
@@ -85,13 +86,13 @@ def _differences(reader: Reader, parts: Mapping[str, int], grades: list[int]) ->
 
 
 def _unreadable(manifest: Manifest) -> Iterator[str]:
-    shapes = each_photograph([*manifest.paths.values()], lambda pixels: pixels.shape, "Decoding")
-    for image, shape in zip(manifest.paths, shapes, strict=True):
-        if isinstance(shape, InputError):
-            yield str(shape)
+    sizes = each_photograph([*manifest.paths.values()], Photograph.size, "Decoding")
+    for image, size in zip(manifest.paths, sizes, strict=True):
+        if isinstance(size, InputError):
+            yield str(size)
             continue
         for path in filter(None, manifest.masks.get(image, {}).values()):
             try:
-                decode_mask(path, shape)
+                decode_mask(path, size[::-1])
             except InputError as error:
                 yield str(error)

@@ -1,39 +1,46 @@
 """Decoding many photographs in parallel, in flat memory."""
 
-import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+import cv2
+
 from bench.console import progress
-from bench.errors import InputError
-from bench.imaging.decode import Pixels, decode
+from bench.imaging.decode import Photograph, UnreadableError
 
 T = TypeVar("T")
 
-_IN_FLIGHT = 256
+_AHEAD_PER_CORE = 4
+
+
+def cores() -> int:
+    """Those that this process may use, which in a container or a Slurm job are not all."""
+    return cv2.getNumberOfCPUs()
 
 
 def each_photograph(
-    paths: Sequence[Path], compute: Callable[[Pixels], T], title: str
-) -> Iterator[T | InputError]:
+    paths: Sequence[Path], compute: Callable[[Photograph], T], title: str
+) -> Iterator[T | UnreadableError]:
     """What `compute` makes of each, in order, or why it cannot be decoded."""
 
-    def attempt(path: Path) -> T | InputError:
+    def attempt(path: Path) -> T | UnreadableError:
         try:
-            pixels = decode(path)
-        except InputError as error:
-            return InputError(str(error))  # without the traceback, which holds the file's bytes
-        except OSError as error:
-            return InputError(f"{path} cannot be read: {error.strerror}")
-        return compute(pixels)
+            return compute(Photograph(path))
+        except UnreadableError as error:
+            return UnreadableError(str(error))  # without the traceback, which holds the file
 
-    # Threads suffice, since OpenCV releases the GIL, and they need no shared memory.
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = (
-            result
-            for start in range(0, len(paths), _IN_FLIGHT)
-            for result in pool.map(attempt, paths[start : start + _IN_FLIGHT])
-        )
-        yield from progress(results, title, len(paths))
+    def results() -> Iterator[T | UnreadableError]:
+        started: deque[Future[T | UnreadableError]] = deque()
+        # Threads suffice, since OpenCV releases the GIL, and they need no shared memory.
+        with ThreadPoolExecutor(cores()) as pool:
+            for path in paths:
+                started.append(pool.submit(attempt, path))
+                if len(started) > _AHEAD_PER_CORE * cores():
+                    yield started.popleft().result()
+            while started:
+                yield started.popleft().result()
+
+    return iter(progress(results(), title, len(paths)))

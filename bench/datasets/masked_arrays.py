@@ -3,7 +3,6 @@
 Like the graders' arrays, they are named after the data, the settings and the code that made them.
 """
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -15,10 +14,12 @@ from bench import layout
 from bench.config.recipe import Steps
 from bench.console import progress
 from bench.datasets.arrays import preprocessed
+from bench.datasets.decoding import cores
 from bench.datasets.prepared import ImageIndex, IndexedImage, MaskTable
 from bench.files import code_digest, digest, save_array
 from bench.imaging.decode import Pixels, decode
 from bench.imaging.frame import Frame
+from bench.imaging.preprocessing import preprocessor
 from bench.lesions import LESIONS
 
 _CODE = ("datasets/masked_arrays.py", "imaging/frame.py", "imaging/masks.py")
@@ -39,7 +40,7 @@ def load_masked_images(
 ) -> dict[str, MaskedImage]:
     key = digest(index.fingerprint, masks.fingerprint, arrays_key(diameter, preprocessing))
     folder = layout.ARRAYS / index.cohort / key
-    preprocess = preprocessed(preprocessing).compute
+    preprocess = preprocessor(preprocessing)
 
     def load(number: int, entry: IndexedImage) -> MaskedImage:
         paths = folder / f"{number}.npy", folder / f"{number}-masks.npy"
@@ -51,7 +52,7 @@ def load_masked_images(
             save_array(paths[1], frame.cut(np.asarray(cv2.merge(marked))))
         return MaskedImage(*(np.load(path, mmap_mode="r") for path in paths))
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(cores()) as pool:
         loaded = pool.map(load, range(len(index.images)), index.images)
         images = progress(loaded, f"Decoding {index.cohort}", len(index.images))
         return dict(zip(index.ids, images, strict=True))

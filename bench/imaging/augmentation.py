@@ -12,7 +12,7 @@ from typing import Annotated, Concatenate, ParamSpec
 import torch
 from pydantic import Field, PositiveFloat
 from torch import Tensor
-from torch.nn.functional import affine_grid, grid_sample, interpolate
+from torch.nn.functional import grid_sample, interpolate
 
 from bench.registry import Registry
 
@@ -32,6 +32,11 @@ def _sparing_masks(change: Augmentation[P]) -> Augmentation[P]:
 
 def _chosen(images: Tensor, probability: float) -> Tensor:
     return torch.rand(len(images), 1, 1, 1, device=images.device) < probability
+
+
+def _chosen_rows(images: Tensor, probability: float) -> Tensor:
+    """Drawn on the host, which would otherwise wait for a GPU to learn their number."""
+    return (torch.rand(len(images)) < probability).nonzero().flatten()
 
 
 def _uniform(images: Tensor, low: float, high: float) -> Tensor:
@@ -61,10 +66,15 @@ def zoom(
 
 
 def _transformed(images: Tensor, cos: Tensor, sin: Tensor, probability: float) -> Tensor:
-    matrices = torch.stack([cos, -sin, 0 * cos, sin, cos, 0 * cos], dim=1).view(-1, 2, 3)
-    grid = affine_grid(matrices, list(images.shape), align_corners=False)
-    moved = grid_sample(images, grid, align_corners=False)
-    return torch.where(_chosen(images, probability), moved, images)
+    """Resampling is the dearest step, so only the chosen images go through it."""
+    rows = _chosen_rows(images, probability).to(images.device, non_blocking=True)
+    # Pixel centres, from -1 to 1. torch's affine_grid takes longer than the resampling itself.
+    y, x = ((2 * torch.arange(n, device=images.device) + 1) / n - 1 for n in images.shape[2:])
+    across, down = (torch.stack(pair, dim=1)[rows, None] for pair in ((cos, sin), (-sin, cos)))
+    each_row, each_column = (y[:, None] * down).tile(len(x)), (x[:, None] * across).flatten(1)
+    grid = (each_row + each_column[:, None]).unflatten(2, (-1, 2))
+    moved = grid_sample(images[rows], grid, align_corners=False)
+    return images.clone().index_copy_(0, rows, moved)
 
 
 @_sparing_masks
@@ -97,7 +107,7 @@ def low_resolution(
 ) -> Tensor:
     """Shrink by a factor of up to `most` and enlarge again, as a small source file would be."""
     images, size = images.clone(), images.shape[2:]
-    for row in (torch.rand(len(images)) < probability).nonzero().flatten().tolist():
+    for row in _chosen_rows(images, probability).tolist():
         factor = 1 + (most - 1) * torch.rand(()).item()
         smaller = [int(side / factor) for side in size]
         small = interpolate(images[row, None], smaller, mode="bilinear", antialias=True)

@@ -8,8 +8,8 @@ import numpy as np
 from cv2.typing import MatLike
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from bench.config.recipe import Steps
-from bench.imaging.decode import Pixels
+from bench.config.recipe import Step, Steps
+from bench.imaging.decode import Photograph, Pixels
 from bench.imaging.field_of_view import field_of_view
 from bench.registry import Registry
 
@@ -137,6 +137,16 @@ def preprocessor(steps: Steps) -> Callable[[Pixels], Pixels]:
         return image
 
     return preprocess
+
+
+def photograph_preprocessor(steps: Steps) -> Callable[[Photograph], Pixels]:
+    """Steps that start by averaging the image down never see its finest detail, so skip that."""
+    preprocess = preprocessor(steps)
+    match steps:
+        case [Step(name="resize", settings={"size": int(size)} as settings), *_]:
+            if settings.get("interpolation", "area") == "area":
+                return lambda photograph: preprocess(photograph.reduced(size))
+    return lambda photograph: preprocess(photograph.whole())
 
 
 def keeps_frame(steps: Steps) -> bool:

@@ -11,9 +11,9 @@ from bench import layout
 from bench.console import say
 from bench.datasets.decoding import each_photograph
 from bench.errors import InputError
-from bench.imaging.decode import Pixels, decode
+from bench.imaging.decode import Photograph, Pixels
 from bench.imaging.overlays import heat_strip, save_picture
-from bench.imaging.preprocessing import keeps_frame, preprocessor
+from bench.imaging.preprocessing import keeps_frame, photograph_preprocessor
 from bench.imaging.quality import measure_quality, quality_flags
 from bench.imaging.spectrum import fft_bands
 from bench.inference.grad_cam import predicted_grade
@@ -69,7 +69,7 @@ def grade_folder(
                     f"{record.run} has no map over the whole photograph; leave out --grad-cam"
                 )
             for image, grid in zip(read, grids, strict=True):
-                strip = heat_strip(decode(paths[image]), grid, _GRAD_CAM_SIDE)
+                strip = heat_strip(Photograph(paths[image]).reduced(), grid, _GRAD_CAM_SIDE)
                 save_picture(grad_cam / f"{image}.grad-cam.jpg", strip)
     write_table(out, _HEADER, ([as_cell(image), *cells] for image, cells in rows.items()))
     if flagged:
@@ -77,9 +77,12 @@ def grade_folder(
     return unreadable
 
 
-def _reader(folder: Path, record: Record) -> Callable[[Pixels], _Seen]:
+def _reader(folder: Path, record: Record) -> Callable[[Photograph], _Seen]:
     """From a photograph to what the run reads of it, as its record says."""
-    preprocess, features = preprocessor(record.recipe.preprocessing), record.recipe.features
+    preprocess, features = (
+        photograph_preprocessor(record.recipe.preprocessing),
+        record.recipe.features,
+    )
     measures: list[Callable[[Pixels], Iterable[float]]] = []
     if features.lesions_from:
         within = folder / layout.SEGMENTER_NAME
@@ -94,8 +97,8 @@ def _reader(folder: Path, record: Record) -> Callable[[Pixels], _Seen]:
         measures.append(lambda image: as_json(segmenter.features(image, own.thresholds)))
     if features.fft_bands:
         measures.append(fft_bands)
-    return lambda image: _Seen(
-        preprocess(image),
-        [value for measure in measures for value in measure(image)],
-        quality_flags(measure_quality(image)),
+    return lambda photograph: _Seen(
+        preprocess(photograph),
+        [value for measure in measures for value in measure(photograph.whole())],
+        quality_flags(measure_quality(photograph.reduced())),
     )

@@ -4,10 +4,10 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from bench.console import progress
+from bench.datasets.decoding import each_photograph
 from bench.errors import InputError
 from bench.files import write_text
-from bench.imaging.decode import decode
+from bench.imaging.decode import Photograph, Pixels
 from bench.imaging.overlays import save_picture, with_outlines
 from bench.imaging.quality import measure_quality, quality_flags
 from bench.inference.segmenter import TrainedSegmenter
@@ -36,18 +36,23 @@ def segment_folder(
     for earlier in filter(Path.exists, (out / "masks", out / "overlays")):
         shutil.rmtree(earlier)
     rows, unreadable = [], []
-    for name, path in progress(paths.items(), "Segmenting", len(paths)):
-        try:
-            image = decode(path)
-        except (InputError, OSError) as error:
-            unreadable.append(str(error))
+    for name, read in zip(
+        paths, each_photograph([*paths.values()], _read, "Segmenting"), strict=True
+    ):
+        if isinstance(read, InputError):
+            unreadable.append(str(read))
             rows.append([as_cell(name), *[""] * len(names), "unreadable"])
             continue
+        image, flags = read
         masks = segmenter.masks(image, record.thresholds)
         for lesion, mask in masks.items():
             save_picture(out / "masks" / lesion / f"{name}.png", mask)
         save_picture(out / "overlays" / f"{name}.jpg", with_outlines(image, masks))
         values = [f"{value:.6g}" for mask in masks.values() for value in area_and_regions(mask)]
-        rows.append([as_cell(name), *values, "; ".join(quality_flags(measure_quality(image)))])
+        rows.append([as_cell(name), *values, "; ".join(flags)])
     write_table(table, ["image", *names, "flags"], rows)
     return unreadable
+
+
+def _read(photograph: Photograph) -> tuple[Pixels, list[str]]:
+    return photograph.whole(), quality_flags(measure_quality(photograph.reduced()))

@@ -15,7 +15,7 @@ from bench.console import say
 from bench.datasets.manifest import Manifest
 from bench.datasets.readers import READERS, read_dataset
 from bench.errors import InputError
-from bench.imaging.decode import Pixels, decode
+from bench.imaging.decode import Photograph, Pixels
 from bench.imaging.frame import rescale
 from bench.results.documents import read_document
 from bench.site.output import Output
@@ -79,5 +79,5 @@ class Photographs:
 
 
 def _reduced(path: Path, side: int) -> Pixels:
-    image = decode(path)
+    image = Photograph(path).reduced(side)
     return rescale(image, min(1, side / max(image.shape)))

@@ -17,10 +17,16 @@ def in_batches(rows: NDArray[Any], size: int) -> list[NDArray[Any]]:
     return np.split(rows, range(size, len(rows) - 1, size))
 
 
+def to_device(values: NDArray[Any], device: torch.device) -> Tensor:
+    """From pinned memory a GPU copies in its own time, so the host goes on to the next batch."""
+    on_host = torch.tensor(values)
+    return on_host.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else on_host
+
+
 def as_input(images: NDArray[np.uint8], device: torch.device) -> Tensor:
     """(batch, height, width, channels) of 255, as (batch, channels, height, width) of 1."""
     # The permutation is free, and leaves the batch channels-last.
-    return torch.tensor(images, device=device).permute(0, 3, 1, 2) / 255
+    return to_device(images, device).float().div_(255).permute(0, 3, 1, 2)
 
 
 def augmenter(steps: Steps) -> Callable[[Tensor], Tensor]:

@@ -15,7 +15,7 @@ from bench.icdr import GRADES
 from bench.models.graders import BackboneGrader
 from bench.models.parts import FittedStandardise
 from bench.stats.agreement import confusion_matrix, qwk
-from bench.training.batches import as_input, augmenter, in_batches
+from bench.training.batches import as_input, augmenter, in_batches, to_device
 from bench.training.device import explaining_memory
 from bench.training.loop import Rows
 from bench.training.losses import LOSSES
@@ -41,7 +41,7 @@ class Examples:
         )
 
     def batch(self, rows: Rows | slice, device: torch.device) -> tuple[Tensor, Tensor]:
-        return as_input(self.images[rows], device), torch.tensor(self.features[rows], device=device)
+        return as_input(self.images[rows], device), to_device(self.features[rows], device)
 
 
 @dataclass(frozen=True)
@@ -80,14 +80,14 @@ class GradingTask:
 
     def loss(self, model: nn.Module, rows: Rows) -> Tensor:
         images, features = self._train.examples.batch(self._train.rows[rows], self.device)
-        grades = torch.from_numpy(self._train.grades[rows]).to(self.device)
+        grades = to_device(self._train.grades[rows], self.device)
         loss: Tensor = self._criterion(model(self._augment(images), features), grades)
         return loss
 
     def validate(self, model: nn.Module) -> dict[str, float | None]:
         data = self._validation
         logits = infer(model, data.examples, self.device, "Validating", data.rows)
-        loss = self._unweighted(logits, torch.from_numpy(data.grades).to(self.device)).item()
+        loss = self._unweighted(logits, to_device(data.grades, self.device)).item()
         kappa = float(qwk(confusion_matrix(data.grades, logits.argmax(1).cpu().numpy())))
         return {"loss": loss, "qwk": None if np.isnan(kappa) else kappa}
 

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -9,7 +10,6 @@ from bench.config.recipe import Step
 from bench.datasets import arrays, decoding
 from bench.datasets.prepared import ImageIndex, IndexedImage
 from bench.errors import InputError
-from bench.imaging.decode import decode
 
 
 def resized(size):
@@ -19,7 +19,7 @@ def resized(size):
 @pytest.fixture
 def index(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(decoding, "_IN_FLIGHT", 4)
+    monkeypatch.setattr(decoding, "_AHEAD_PER_CORE", 1)
     images = [IndexedImage(image=str(n), path=f"{n}.png", sha256=str(n)) for n in range(10)]
     for number, entry in enumerate(images):
         Image.new("RGB", (20 + number, 12), (number, 0, 0)).save(entry.path)
@@ -27,15 +27,15 @@ def index(tmp_path, monkeypatch):
 
 
 def test_each_photograph_is_decoded_once_into_memory_maps(index, monkeypatch):
-    decoded = []
-    monkeypatch.setattr(decoding, "decode", lambda path: decoded.append(path) or decode(path))
+    decoded, imdecode = [], cv2.imdecode
+    monkeypatch.setattr(cv2, "imdecode", lambda *x: decoded.append(x[0].tobytes()) or imdecode(*x))
     arrays.build_views(index, [resized(4), resized(8), arrays.SOURCE_SIZE])
     loaded = arrays.load_view(index, resized(8))
     assert isinstance(loaded, np.memmap)
     assert loaded.shape == (10, 8, 8, 3)
     assert loaded[:, 0, 0, 0].tolist() == list(range(10))
     assert arrays.load_view(index, arrays.SOURCE_SIZE)[3].tolist() == [23, 12]
-    assert Counter(decoded) == Counter(entry.path for entry in index.images)
+    assert Counter(decoded) == Counter(entry.path.read_bytes() for entry in index.images)
 
 
 def test_a_changed_photograph_is_never_read_from_an_old_array(index):

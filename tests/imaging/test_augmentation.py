@@ -1,5 +1,6 @@
 import pytest
 import torch
+from torch.nn.functional import affine_grid, grid_sample
 
 from bench.config.load import load_study
 from bench.imaging.augmentation import AUGMENTATIONS, brightness, rotate, zoom
@@ -43,3 +44,15 @@ def test_zoom_spans_its_factors():
     images[..., 16:48, 16:48] = 1
     factors = (zoom(images, low=0.9, high=1.1, probability=1).sum((1, 2, 3)) / 32**2).sqrt()
     assert (factors.min(), factors.max()) == pytest.approx((0.9, 1.1), abs=0.01)
+
+
+@pytest.mark.parametrize("probability", [0, 1])
+def test_turning_is_torchs_affine_resampling(probability):
+    images = torch.rand(1, 7, 20, 30)
+    state = torch.get_rng_state()
+    angle = torch.empty(()).uniform_(-torch.pi, torch.pi) * probability
+    matrix = torch.tensor([[[angle.cos(), -angle.sin(), 0], [angle.sin(), angle.cos(), 0]]])
+    grid = affine_grid(matrix, images.shape, align_corners=False)
+    torch.set_rng_state(state)
+    turned = rotate(images, degrees=180, probability=probability)
+    assert (turned - grid_sample(images, grid, align_corners=False)).abs().max() < 1e-4

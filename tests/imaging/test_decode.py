@@ -3,8 +3,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
+from bench.config.recipe import Step
 from bench.errors import InputError
-from bench.imaging.decode import decode
+from bench.imaging.decode import Photograph, decode
+from bench.imaging.preprocessing import photograph_preprocessor, preprocessor
 from tests.samples import photograph
 
 PIXELS = photograph(0)[20:-20]
@@ -72,3 +74,35 @@ def test_a_huge_image_is_refused(tmp_path):
     Image.new("1", (13_000, 12_000)).save(tmp_path / "a.png")
     with pytest.raises(InputError, match="more than 150,000,000 pixels"):
         decode(tmp_path / "a.png")
+
+
+@pytest.mark.parametrize("size", [(2150, 1100), (1100, 1099), (1024, 1024), (600, 400)])
+@pytest.mark.parametrize("orientation", [1, 6])
+def test_a_reduced_jpeg_is_upright_and_knows_its_whole_size(tmp_path, size, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    Image.fromarray(PIXELS).resize(size).save(tmp_path / "a.jpg", exif=exif)
+    file, whole = Photograph(tmp_path / "a.jpg"), decode(tmp_path / "a.jpg")
+    assert file.size() == whole.shape[1::-1]
+    reduced = file.reduced()
+    assert len(reduced) == (len(whole) if min(size) < 1024 else (len(whole) + 1) // 2)
+    shrunk = cv2.resize(whole, reduced.shape[1::-1], interpolation=cv2.INTER_AREA)
+    assert np.abs(reduced - shrunk.astype(int)).mean() < 1
+    assert file.reduced(600).shape == whole.shape
+
+
+@pytest.mark.parametrize(
+    ("steps", "reduces"),
+    [
+        ([{"resize": {"size": 64}}], True),
+        ([{"resize": {"size": 64, "interpolation": "bilinear"}}], False),
+        ([{"median_blur": {"size": 3}}, {"resize": {"size": 64}}], False),
+    ],
+)
+def test_only_steps_that_start_by_averaging_get_a_reduced_decode(tmp_path, steps, reduces):
+    Image.fromarray(PIXELS).resize((2300, 2100)).save(tmp_path / "a.jpg")
+    steps = tuple(map(Step.model_validate, steps))
+    exact = preprocessor(steps)(decode(tmp_path / "a.jpg"))
+    difference = photograph_preprocessor(steps)(Photograph(tmp_path / "a.jpg")) - exact.astype(int)
+    assert difference.any() == reduces
+    assert np.abs(difference).mean() < 0.5
