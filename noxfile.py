@@ -76,6 +76,13 @@ def smoke(session: nox.Session) -> None:
 
 
 @nox.session
+def slurm(session: nox.Session) -> None:
+    """Test `drbench run --slurm` on two nodes on loopback. It needs Slurm's daemons and munge."""
+    use_environment(session)
+    run(session, "pytest", "-m", "slurm", *session.posargs)
+
+
+@nox.session
 def demo(session: nox.Session) -> None:
     """Run the demo study in demo/, and check that it learns and shows an external drop."""
     use_environment(session)

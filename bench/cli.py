@@ -1,10 +1,10 @@
 """The command line. Commands import what they need when they run, which keeps --help quick."""
 
-import importlib
+import os
 import shlex
 import shutil
 import sys
-from enum import StrEnum
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,6 +14,7 @@ from typer import Argument, Option
 from bench import layout
 from bench.console import say
 from bench.errors import InputError
+from bench.stages.names import SBATCH_VARIABLE, Stage
 
 app = typer.Typer(
     help="Benchmark diabetic-retinopathy models on clinics that they did not train on.",
@@ -28,26 +29,6 @@ Meaning = Literal["grades", "decisions"] | None
 _MAP_HELP = "Another scale's value, and its ICDR grade or 'ungradable'. Repeat it for each."
 
 
-class Stage(StrEnum):
-    VALIDATE = "validate"
-    SYNTHESISE = "synthesise"
-    PREPARE = "prepare"
-    POOL = "pool"
-    AUDIT = "audit"
-    PLAN_SEGMENTERS = "plan-segmenters"
-    TRAIN_SEGMENTER = "train-segmenter"
-    SEGMENT = "segment"
-    EVALUATE_LESIONS = "evaluate-lesions"
-    COMPARE_SEGMENTERS = "compare-segmenters"
-    PLAN = "plan"
-    TRAIN = "train"
-    PREDICT = "predict"
-    EVALUATE = "evaluate"
-    COMPARE = "compare"
-    REPRODUCE = "reproduce"
-    SUMMARISE = "summarise"
-
-
 @app.command()
 def init(
     folder: Path,
@@ -60,6 +41,42 @@ def init(
 
     create_workspace(folder, study)
     say(f"Made a workspace for the {study} study. Next: cd {shlex.quote(str(folder))} && dvc repro")
+
+
+@app.command()
+def run(
+    targets: Annotated[
+        list[str] | None, Argument(help="Only these stages, and what they need.")
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        Option(min=1, help="Networks to run at once. Default: one a GPU, or 16 under Slurm."),
+    ] = None,
+    slurm: Annotated[bool, Option("--slurm", help="Submit the heavy stages as jobs.")] = False,
+    sbatch: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="For every job, such as time=2:00:00.")
+    ] = None,
+    gpu_sbatch: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="For jobs that run a network, such as partition=gpu."),
+    ] = None,
+) -> None:
+    """Do what `dvc repro` does, with the stages spread over GPUs or Slurm."""
+    from bench.config.load import load_study
+    from bench.scheduling.scheduler import run_study
+    from bench.scheduling.slurm import Sbatch
+
+    if (sbatch or gpu_sbatch) and not slurm:
+        raise InputError("--sbatch and --gpu-sbatch need --slurm")
+    load_study()
+    options = (
+        Sbatch.asked(*(_pairs(x, str.partition) for x in (sbatch, gpu_sbatch))) if slurm else None
+    )
+    try:
+        run_study(targets or (), jobs, options)
+    except KeyboardInterrupt:
+        say("Interrupted. `drbench run` goes on from the last finished stage or epoch")
+        raise
 
 
 @app.command()
@@ -241,7 +258,12 @@ def stage(
 ) -> None:
     """Run one stage of the pipeline. DVC calls this."""
     try:
-        importlib.import_module(f"bench.stages.{name.name.lower()}").run(*([item] if item else []))
+        if SBATCH_VARIABLE in os.environ:
+            from bench.scheduling.slurm import run_as_job
+
+            run_as_job(name, item)
+        else:
+            name.run(item)
     except KeyboardInterrupt:
         say("Interrupted. `dvc repro` goes on from the last finished stage or epoch")
         raise
@@ -255,10 +277,12 @@ def main() -> None:
         sys.exit(1)
 
 
-def _pairs(options: list[str] | None) -> dict[str, str]:
+def _pairs(
+    options: list[str] | None, split: Callable[[str, str], tuple[str, str, str]] = str.rpartition
+) -> dict[str, str]:
     if wrong := [option for option in options or [] if "=" not in option]:
         raise InputError(f"{wrong[0]!r} must be two things joined by =")
-    pairs = {key: value for key, _, value in (x.rpartition("=") for x in options or [])}
+    pairs = {key: value for key, _, value in (split(x, "=") for x in options or [])}
     if len(pairs) < len(options or []):
         raise InputError(f"one of these is given twice: {', '.join(pairs)}")
     return pairs

@@ -16,6 +16,7 @@ RUN_JOBS = Path("build/runs")
 SEGMENTER_JOBS = Path("build/segmenter-runs")
 CHECKPOINTS = Path("build/checkpoints")
 SEGMENTED = Path("build/segmented")
+LOGS = Path("build/logs")
 
 MODELS = Path("models")
 WEIGHTS_NAME = "weights.safetensors"

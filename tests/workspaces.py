@@ -1,10 +1,11 @@
 """Making, editing and running workspaces."""
 
-import importlib
 import json
 import os
+import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from typer.testing import CliRunner
 from bench.cli import app
 from bench.config.load import load_study
 from bench.config.workspace import create_workspace
+from bench.stages.names import Stage
 
 ROOT = Path(__file__).parent.parent
 ENVIRONMENT = os.environ | {
@@ -48,7 +50,7 @@ def run_stages(*names):
     items = {"prepare": study.datasets, "pool": study.pools, **graders}
     for name in names:
         for item in items.get(name, [None]):
-            importlib.import_module(f"bench.stages.{name}").run(*filter(None, [item]))
+            Stage[name.upper()].run(item)
 
 
 def dvc(folder, *words):
@@ -80,3 +82,18 @@ def read_json(path):
 def contents(folder):
     files = (path for path in Path(folder).rglob("*") if path.is_file())
     return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+
+
+def timeless_results(workspace):
+    """All of results/ but the speeds that runs record."""
+    found = {k: x for k, x in contents(workspace / "results").items() if "record.json" not in k}
+    return found | {
+        "comparison.json": re.sub(rb'"images_per_second": [\d.]+', b"", found["comparison.json"])
+    }
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

@@ -24,6 +24,18 @@ jobs:
       - run: pip install -c requirements.lock nox
       - run: nox -s lint types tests smoke demo
 
+  slurm:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: sudo apt-get update && sudo apt-get install -y slurmctld slurmd slurm-client munge
+      - run: pip install -c requirements.lock nox
+      - run: nox -s slurm
+
   image:
     runs-on: ubuntu-24.04
     timeout-minutes: 40

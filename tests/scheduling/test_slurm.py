@@ -1,0 +1,101 @@
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.scheduling.cluster import NODES, running_cluster
+from tests.workspaces import ENVIRONMENT, dvc, editing_params, timeless_results, wait_until
+
+pytestmark = pytest.mark.slurm
+
+RUN = "tiny/seed42"
+
+
+@pytest.fixture
+def cluster():
+    with running_cluster() as cluster:
+        yield cluster
+
+
+@contextmanager
+def drbench_run(cluster, *words):
+    with subprocess.Popen(
+        [sys.executable, "-m", "bench", "run", "--slurm", *words],
+        env=ENVIRONMENT | cluster.environment,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def process_of(job):
+    """The Python of a job on one of our nodes."""
+    return next(x for x in psutil.process_iter() if runs_job(x, job))
+
+
+def runs_job(process, job):
+    try:
+        here = process.cwd() == str(Path.cwd()) and "submitit.core._submit" in process.cmdline()
+        return here and process.environ()["SLURM_JOB_ID"] == job
+    except psutil.Error:
+        return False
+
+
+def wait_for_a_checkpoint(cluster):
+    wait_until(lambda: any(Path("build/checkpoints", RUN).glob("[!.]*")), 600)
+    return next(job for job, name, *_ in cluster.jobs("running") if f"train@{RUN}" in name)
+
+
+def test_a_study_on_two_nodes_survives_a_killed_job(cluster, new_workspace, finished_smoke):
+    with drbench_run(cluster) as process:
+        process_of(wait_for_a_checkpoint(cluster)).kill()
+        messages = process.communicate()[1]
+    assert process.returncode == 0, messages
+    log = Path(f"build/logs/train@{RUN}.log").read_text()
+    assert "was cut short (FAILED)" in log
+    assert "Resuming after epoch" in log
+    assert timeless_results(new_workspace) == timeless_results(finished_smoke)
+    assert "up to date" in dvc(new_workspace, "status")
+
+    jobs = cluster.jobs()
+    assert {node for *_, node, _ in jobs} == set(NODES)
+    assert {(name.partition("@")[0], "gpu" in gpus) for _, name, *_, gpus in jobs} == {
+        *((stage, False) for stage in ("prepare", "audit")),
+        *((stage, True) for stage in ("train-segmenter", "segment", "train", "predict")),
+    }
+
+
+def test_a_requeued_job_resumes_and_ctrl_c_cancels_it(cluster, workspace):
+    with editing_params() as params:
+        params["variants"]["tiny"]["epochs"] = 100_000
+    with drbench_run(cluster, f"train@{RUN}") as process:
+        job = wait_for_a_checkpoint(cluster)
+        cluster.ask("scontrol", "requeue", job)  # as pre-emption does
+        wait_until(lambda: cluster.jobs("pending"))
+        cluster.ask("scontrol", "update", f"job={job}", "StartTime=now")
+        log = Path(f"build/logs/slurm/{job}_0_log.out")
+        wait_until(lambda: "Resuming after epoch" in log.read_text(), 300)
+        os.kill(process.pid, signal.SIGINT)
+        assert "Interrupted" in process.communicate()[1]
+    wait_until(lambda: [x[2] for x in cluster.jobs()] == ["CANCELLED"], 15)
+
+
+def test_a_refused_job_and_bad_input_on_a_node_name_their_causes(cluster, workspace):
+    with editing_params() as params:
+        params["variants"]["tiny"]["optimiser"] = {"adam": {"learning_rate": 1e30}}
+    for words, cause in [
+        (["--gpu-sbatch", "partition=none"], "invalid partition"),
+        ([], "the loss is no longer finite"),
+    ]:
+        with drbench_run(cluster, f"train@{RUN}", *words) as process:
+            assert cause in process.communicate()[1]
+        assert process.returncode == 1
+    assert len(cluster.jobs()) == 1
