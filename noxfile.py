@@ -16,6 +16,10 @@ nox.options.sessions = ["lint", "types", "tests", "smoke"]
 ROOT = Path(__file__).parent.resolve()
 VENV = ROOT / ".venv"
 LOCK = ROOT / "requirements.lock"
+BENCHMARKS = [
+    *("training", "seed_noise", "prepare", "predict", "segmenters"),
+    *("pipeline", "analysis", "duplicates", "memory"),
+]
 
 
 def use_environment(session: nox.Session) -> None:
@@ -113,8 +117,17 @@ def chart(session: nox.Session) -> None:
 def benchmarks(session: nox.Session) -> None:
     """Measure time and memory. Use an idle machine."""
     use_environment(session)
-    for name in session.posargs or ["analysis", "duplicates", "memory", "segmenters"]:
-        run(session, "python", "-m", f"benchmarks.{name}")
+    for name in session.posargs or BENCHMARKS:
+        run(session, "python", "-u", "-m", f"benchmarks.{name}")
+
+
+@nox.session
+def gpu(session: nox.Session) -> None:
+    """Run the CUDA tests, and the benchmarks that use a GPU."""
+    use_environment(session)
+    run(session, "python", "-c", "import torch; print(torch.cuda.get_device_name())")
+    run(session, "pytest", "-k", "cuda")
+    session.notify("benchmarks", ["training", "seed_noise", "predict", "segmenters"])
 
 
 @nox.session

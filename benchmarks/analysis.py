@@ -63,7 +63,6 @@ def main() -> None:
     outputs, reference = simulated_cohort(MESSIDOR2 // 2, np.random.default_rng(0), noise=1.2)
     time_analysis(outputs, reference)
     time_qwk_interval(outputs.grade, reference)
-    print(f"drbench --help: {command_cost([sys.executable, '-m', 'bench', '--help'])}")
     with tempfile.TemporaryDirectory() as folder:
         for images in (MESSIDOR2, 100_000):
             time_score(images, Path(folder))

@@ -1,21 +1,16 @@
 """One 4288 px photograph through each published segmenter. Weights do not change the time."""
 
-import cv2
 import numpy as np
 
 from bench.config.load import load_study
-from bench.datasets.synthetic.cameras import choose_camera
-from bench.datasets.synthetic.retina import paint_retina
 from bench.inference.segmenter import TrainedSegmenter, build_networks
 from bench.training.device import describe_hardware, set_up_device
 from benchmarks.timing import seconds
+from benchmarks.workspaces import FULL_SIZE, photograph
 
 
 def main() -> None:
-    rng, device = np.random.default_rng(0), set_up_device()
-    retina = choose_camera("away", False, rng).photograph(paint_retina(512, True, [], rng)[0], rng)
-    # Framed as IDRiD is: cut at the top and the bottom, with black at the sides.
-    image = np.pad(cv2.resize(retina, (3520, 3520))[336:-336], ((0, 0), (384, 384), (0, 0)))
+    image, device = photograph(FULL_SIZE, np.random.default_rng(0)), set_up_device()
 
     def time_of(name: str) -> float:
         recipe = load_study().segmenters[name].recipe

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 import time
@@ -85,15 +84,12 @@ def contents(folder):
 
 
 def timeless_results(workspace):
-    """All of results/ but the speeds that runs record."""
-    found = {k: x for k, x in contents(workspace / "results").items() if "record.json" not in k}
-    return found | {
-        "comparison.json": re.sub(rb'"images_per_second": [\d.]+', b"", found["comparison.json"])
-    }
+    """All of results/ but the runs' records, which hold times."""
+    return {k: x for k, x in contents(workspace / "results").items() if "record.json" not in k}
 
 
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.01)
+        time.sleep(0.02)

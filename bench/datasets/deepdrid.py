@@ -6,7 +6,7 @@ from bench.datasets.folders import join, photographs, require
 from bench.datasets.manifest import Label, Manifest
 from bench.errors import refuse
 from bench.icdr import Eye
-from bench.tables.cells import parse_decision, parse_optional, parse_reference_grade
+from bench.tables.cells import parse_decision, parse_id, parse_reference_grade
 from bench.tables.reading import read_table
 
 _EYE_COLUMNS = ("left_eye_dr_level", "right_eye_dr_level")
@@ -36,7 +36,7 @@ def _read_graded(folder: Path, part: str, official_name: str) -> Manifest:
         table.images("image_id"),
         lefts,
         rights,
-        table.parse("patient_id", parse_optional),
+        table.parse("patient_id", parse_id),
         table.optional("overall_quality", lambda cell: not parse_decision(cell) if cell else None),
         strict=True,
     )

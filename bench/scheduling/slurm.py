@@ -72,6 +72,7 @@ def run_as_job(stage: Stage, item: str | None) -> None:
     if stage not in RUN_NETWORKS | READ_WHOLE_DATASETS:
         stage.run(item)  # quicker than a queue
         return
+    _leave_own_job()
     options = Sbatch.model_validate_json(os.environ[SBATCH_VARIABLE]).for_stage(stage)
     name = f"{stage}@{item or 'all'}-{digest(str(Path.cwd()))[:6]}"
     _cancel(name)  # one that a killed `drbench run` left behind
@@ -96,6 +97,13 @@ def run_as_job(stage: Stage, item: str | None) -> None:
     )
 
 
+def _leave_own_job() -> None:
+    """If `drbench run` is itself a job, its settings must not pass to the jobs that it submits."""
+    if "SLURM_JOB_ID" in os.environ:
+        for name in [x for x in os.environ if re.match("SLURM_(?!CONF)", x)]:
+            del os.environ[name]
+
+
 def _submit(name: str, options: Mapping[str, str], stage: Stage, item: str | None) -> Any:
     executor = submitit.SlurmExecutor(layout.LOGS / "slurm")
     executor.update_parameters(
@@ -107,8 +115,7 @@ def _submit(name: str, options: Mapping[str, str], stage: Stage, item: str | Non
         additional_parameters=dict(options),
     )
     try:
-        with submitit.helpers.clean_env():
-            return executor.submit(_on_the_node, stage, item)
+        return executor.submit(_on_the_node, stage, item)
     except FailedJobError as error:
         raise InputError(f"Slurm refused the job: {str(error).strip()}") from error
 

@@ -1,6 +1,7 @@
 """Give each run's stages their jobs, with the fingerprints of just the data that each reads."""
 
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -43,14 +44,18 @@ class _Planner:
     def __init__(self, study: Study) -> None:
         self._study = study
         self._cohorts = {name: Prepared.of(study, name) for name in study.cohorts}
+        # Many runs read the same cohorts, and a cohort's tables can be large.
         self._images = cache(lambda name: CohortImages.fingerprinted(self._cohorts[name]))
+        self._labels = cache(lambda name: self._cohorts[name].labels().fingerprint)
+        self._measured = cache(self._measure)
+        self._folds = cache(self._deal)
 
     def train_job(self, run: str) -> TrainJob:
         recipe, fold = self._study.variants[variant_of(run)].recipe, fold_of(run)
 
         def labelled(cohort: str) -> LabelledCohort:
             images = self._read_by(recipe, cohort)
-            return LabelledCohort(**dict(images), labels_fingerprint=images.labels().fingerprint)
+            return LabelledCohort(**dict(images), labels_fingerprint=self._labels(cohort))
 
         return TrainJob(
             recipe=recipe,
@@ -58,7 +63,7 @@ class _Planner:
             synthetic=bool(self._study.synthetic),
             train=labelled(recipe.train_on),
             validation=labelled(recipe.validate_on),
-            held_out=[] if fold is None else self._fold(recipe.train_on, fold),
+            held_out=[] if fold is None else self._folds(recipe.train_on)[fold],
             own_files={path: file_digest(path) for path in _own_files(recipe)},
         )
 
@@ -91,10 +96,11 @@ class _Planner:
         )
 
     def _read_by(self, recipe: Recipe, cohort: str) -> CohortImages:
-        images: CohortImages = self._images(cohort)
-        if not (segmenter := recipe.features.lesions_from):
-            return images
-        folder = layout.SEGMENTATIONS / segmenter
+        segmenter = recipe.features.lesions_from
+        return self._measured(segmenter, cohort) if segmenter else self._images(cohort)
+
+    def _measure(self, segmenter: str, cohort: str) -> CohortImages:
+        images, folder = self._images(cohort), layout.SEGMENTATIONS / segmenter
         if (
             SegmenterRecord.read(folder / layout.RECORD_NAME).measured.get(cohort)
             != images.images_fingerprint
@@ -105,13 +111,13 @@ class _Planner:
             )
         return images.model_copy(update={"features_digest": features_digest(segmenter, cohort)})
 
-    def _fold(self, cohort: str, fold: int) -> list[str]:
+    def _deal(self, cohort: str) -> list[list[str]]:
         labels = self._cohorts[cohort].labels()
         groups = keep_together(labels.images, labels.patients, copies_within([cohort]))
         folds = deal(groups, labels.grades, [1 / FOLDS] * FOLDS, np.random.default_rng(0))
-        if fold not in folds:
+        if len(set(folds)) < FOLDS:
             raise InputError(f"{cohort} has too few patients for {FOLDS} folds")
-        return [image for image, x in zip(labels.images, folds, strict=True) if x == fold]
+        return [[*compress(labels.images, np.equal(folds, fold))] for fold in range(FOLDS)]
 
 
 def _own_files(recipe: Recipe) -> list[Path]:

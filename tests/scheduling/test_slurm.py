@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -49,21 +50,35 @@ def runs_job(process, job):
         return False
 
 
-def wait_for_a_checkpoint(cluster):
-    wait_until(lambda: any(Path("build/checkpoints", RUN).glob("[!.]*")), 600)
+def wait_for_a_checkpoint(cluster, process):
+    folder = Path("build/checkpoints", RUN)
+    wait_until(lambda: process.poll() is not None or any(folder.glob("[!.]*")), 600)
+    assert process.poll() is None, process.stderr.read()
     return next(job for job, name, *_ in cluster.jobs("running") if f"train@{RUN}" in name)
 
 
-def test_a_study_on_two_nodes_survives_a_killed_job(cluster, new_workspace, finished_smoke):
+def only_tiny(**changes):
+    with editing_params() as params:
+        params["variants"]["tiny"] |= changes
+        params["runs"]["live"], params["segmenter_runs"]["live"] = [RUN], []
+        params["reproductions"] = {}
+        del params["variants"]["tiny-fused"]
+
+
+def test_a_study_on_two_nodes_survives_a_killed_job(cluster, new_workspace, tmp_path):
+    with editing_params() as params:
+        params["variants"]["tiny"]["epochs"] = 60
+    serial = shutil.copytree(new_workspace, tmp_path / "serial")
     with drbench_run(cluster) as process:
-        process_of(wait_for_a_checkpoint(cluster)).kill()
+        process_of(wait_for_a_checkpoint(cluster, process)).kill()
         messages = process.communicate()[1]
     assert process.returncode == 0, messages
     log = Path(f"build/logs/train@{RUN}.log").read_text()
     assert "was cut short (FAILED)" in log
     assert "Resuming after epoch" in log
-    assert timeless_results(new_workspace) == timeless_results(finished_smoke)
     assert "up to date" in dvc(new_workspace, "status")
+    dvc(serial, "repro")
+    assert timeless_results(new_workspace) == timeless_results(serial)
 
     jobs = cluster.jobs()
     assert {node for *_, node, _ in jobs} == set(NODES)
@@ -73,11 +88,10 @@ def test_a_study_on_two_nodes_survives_a_killed_job(cluster, new_workspace, fini
     }
 
 
-def test_a_requeued_job_resumes_and_ctrl_c_cancels_it(cluster, workspace):
-    with editing_params() as params:
-        params["variants"]["tiny"]["epochs"] = 100_000
+def test_a_requeued_job_resumes_and_ctrl_c_cancels_it(cluster, new_workspace):
+    only_tiny(epochs=100_000)
     with drbench_run(cluster, f"train@{RUN}") as process:
-        job = wait_for_a_checkpoint(cluster)
+        job = wait_for_a_checkpoint(cluster, process)
         cluster.ask("scontrol", "requeue", job)  # as pre-emption does
         wait_until(lambda: cluster.jobs("pending"))
         cluster.ask("scontrol", "update", f"job={job}", "StartTime=now")
@@ -85,12 +99,11 @@ def test_a_requeued_job_resumes_and_ctrl_c_cancels_it(cluster, workspace):
         wait_until(lambda: "Resuming after epoch" in log.read_text(), 300)
         os.kill(process.pid, signal.SIGINT)
         assert "Interrupted" in process.communicate()[1]
-    wait_until(lambda: [x[2] for x in cluster.jobs()] == ["CANCELLED"], 15)
+    wait_until(lambda: cluster.jobs()[-1][2] == "CANCELLED", 15)
 
 
-def test_a_refused_job_and_bad_input_on_a_node_name_their_causes(cluster, workspace):
-    with editing_params() as params:
-        params["variants"]["tiny"]["optimiser"] = {"adam": {"learning_rate": 1e30}}
+def test_a_refused_job_and_bad_input_on_a_node_name_their_causes(cluster, new_workspace):
+    only_tiny(optimiser={"adam": {"learning_rate": 1e30}})
     for words, cause in [
         (["--gpu-sbatch", "partition=none"], "invalid partition"),
         ([], "the loss is no longer finite"),
@@ -98,4 +111,4 @@ def test_a_refused_job_and_bad_input_on_a_node_name_their_causes(cluster, worksp
         with drbench_run(cluster, f"train@{RUN}", *words) as process:
             assert cause in process.communicate()[1]
         assert process.returncode == 1
-    assert len(cluster.jobs()) == 1
+    assert sum(name.startswith("train@") for _, name, *_ in cluster.jobs()) == 1
