@@ -8,8 +8,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 import simplejpeg
+from cv2.typing import MatLike
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import ExifTags, Image
 
 from bench.errors import InputError
 
@@ -50,36 +51,48 @@ class Photograph:
             header = Image.open(io.BytesIO(self._data), formats=("JPEG", "PNG", "TIFF"))
             if header.width * header.height > MAX_PIXELS:
                 raise UnreadableError(f"{path} has more than {MAX_PIXELS:,} pixels; reduce it")
-            self._short_side, self._long_side = sorted(header.size)
-            if self._is_jpeg:
-                # OpenCV paints over damage inside a JPEG. The smallest strict decode finds it.
-                simplejpeg.decode_jpeg(self._data, min_height=1, min_width=1, strict=True)
+            self._stored_size = header.size
+            self._is_plain_jpeg = (
+                self._is_jpeg
+                and header.mode == "RGB"
+                and header.getexif().get(ExifTags.Base.Orientation, 1) == 1
+            )
 
     def whole(self) -> Pixels:
         return self._decode(1)
 
     def reduced(self, least_side: int = 0) -> Pixels:
         """For a reader that shrinks it anyway. A JPEG decodes far faster at a half or a quarter."""
-        most = self._short_side // max(least_side, _LEAST_SIDE) if self._is_jpeg else 1
+        most = min(self._stored_size) // max(least_side, _LEAST_SIDE) if self._is_jpeg else 1
         return self._decode(next((factor for factor in _REDUCTIONS if factor <= most), 1))
 
     def size(self) -> tuple[int, int]:
         """Its whole width and height."""
-        sides = self._short_side, self._long_side
+        short, long = sorted(self._stored_size)
         height, width = self.reduced().shape[:2]
-        if height == width and sides[0] != sides[1]:
+        if height == width and short != long:
             height, width = self.whole().shape[:2]
-        return sides if height > width else (sides[1], sides[0])
+        return (short, long) if height > width else (long, short)
 
     def _decode(self, factor: int) -> Pixels:
         if factor not in self._decoded:
-            flags = cv2.IMREAD_COLOR_RGB | _REDUCTIONS.get(factor, 0)
             with self._naming_damage():
-                pixels = cv2.imdecode(np.frombuffer(self._data, np.uint8), flags)
-                if pixels is None:
-                    raise ValueError("OpenCV cannot decode it")
-            self._decoded[factor] = np.asarray(pixels, np.uint8)
+                self._decoded[factor] = np.asarray(self._pixels(factor), np.uint8)
         return self._decoded[factor]
+
+    def _pixels(self, factor: int) -> MatLike:
+        if self._is_jpeg:
+            # OpenCV paints over damage inside a JPEG. This finds it, but reads no EXIF tag.
+            width, height = (side // factor for side in self._stored_size)
+            strict: Pixels = simplejpeg.decode_jpeg(
+                self._data, min_height=height, min_width=width, strict=True
+            )
+            if self._is_plain_jpeg:
+                return strict
+        flags = cv2.IMREAD_COLOR_RGB | _REDUCTIONS.get(factor, 0)
+        if (pixels := cv2.imdecode(np.frombuffer(self._data, np.uint8), flags)) is None:
+            raise ValueError("OpenCV cannot decode it")
+        return pixels
 
     @contextmanager
     def _naming_damage(self) -> Iterator[None]:

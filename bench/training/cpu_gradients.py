@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.grad import conv2d_weight
 from torch.overrides import TorchFunctionMode
 
 _FAST_WIDTH = 3
@@ -65,7 +66,7 @@ class _Depthwise(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         gradient = gradient.contiguous(memory_format=torch.channels_last)
-        arguments = gradient, *context.saved_tensors, *context.geometry
+        arguments: Any = gradient, *context.saved_tensors, *context.geometry
         of_images, of_weight, *_ = context.needs_input_grad
         return (
             _images_gradient(*arguments) if of_images else None,
@@ -98,9 +99,7 @@ def _weight_gradient(
     shape = *weight.shape[:3], _FAST_WIDTH
 
     def columns(source: Tensor, margins: Pair) -> Tensor:
-        found: Tensor = torch.nn.grad.conv2d_weight(
-            source, shape, gradient, stride, margins, groups=len(weight)
-        )
+        found: Tensor = conv2d_weight(source, shape, gradient, stride, margins, groups=len(weight))
         return found
 
     if weight.shape == shape:

@@ -20,7 +20,8 @@ from bench.training.device import explaining_memory
 from bench.training.loop import Rows
 from bench.training.losses import LOSSES
 
-_CPU_BATCH = 8  # small batches stay in the cache
+# Small batches stay in the cache. Below this, one thread takes a slow path for 1x1 convolutions.
+_CPU_BATCH = 16
 _GPU_PIXELS = 128 * 224**2
 
 

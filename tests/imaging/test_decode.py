@@ -106,3 +106,13 @@ def test_only_steps_that_start_by_averaging_get_a_reduced_decode(tmp_path, steps
     difference = photograph_preprocessor(steps)(Photograph(tmp_path / "a.jpg")) - exact.astype(int)
     assert difference.any() == reduces
     assert np.abs(difference).mean() < 0.5
+
+
+@pytest.mark.parametrize("size", [(1, 1), (5, 3), (333, 217), (1031, 1025)])
+@pytest.mark.parametrize("subsampling", [0, 1, 2])
+@pytest.mark.parametrize("exif", [b"", b"Exif\0\0not a directory of tags"])
+def test_either_decoder_gives_a_jpeg_the_same_pixels(tmp_path, size, subsampling, exif):
+    Image.fromarray(PIXELS).resize(size).save(
+        tmp_path / "a.jpg", subsampling=subsampling, exif=exif
+    )
+    assert np.array_equal(decode(tmp_path / "a.jpg"), cv2.imread(tmp_path / "a.jpg")[..., ::-1])
