@@ -26,7 +26,7 @@ from benchmarks.workspaces import (
 
 GPU = torch.cuda.is_available()
 SCALE = 8 if GPU else 1
-SMALL, LARGE = 144 * SCALE, 576 * SCALE  # whole batches, once a ninth is kept for validation
+SMALL, LARGE = 108 * SCALE, 432 * SCALE  # whole batches, once a ninth is kept for validation
 TWO_EPOCHS = {"epochs": 2}
 OTHER_GRADERS = ("efficientnet-b0", "resnet50", "densenet121", "hybrid", "small-cnn")
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**40)}
@@ -127,13 +127,13 @@ def main() -> None:
     print(describe(set_up_device()))
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        for images in (SMALL, LARGE):
-            time_paper_b0(scratch, images)
-        for grader in OTHER_GRADERS:
-            time_other_grader(scratch, grader, LARGE // 2)
         for patients in (15 * SCALE, 45 * SCALE):
             time_paper_unet(folder := painted_clinic(scratch, 512, patients, 3))
         time_joint_unet(folder)
+        for images in (SMALL, LARGE):
+            time_paper_b0(scratch, images)
+        for grader in OTHER_GRADERS:
+            time_other_grader(scratch, grader, LARGE)
 
 
 if __name__ == "__main__":

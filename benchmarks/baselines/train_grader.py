@@ -68,6 +68,7 @@ def main(options):
     torch.backends.cudnn.benchmark = options.peer
     files = {part: labelled_files(options.folder, part) for part in ("train", "val")}
     training, validation = (loader(files[part], options, part == "train") for part in files)
+    iter(validation)  # workers forked later would make the next epoch copy the heap
     layout = {"memory_format": torch.channels_last} if options.peer else {}
     model = timm.create_model(options.backbone, num_classes=5, drop_rate=0.2, drop_path_rate=0.2)
     model.to(DEVICE, **layout)

@@ -17,8 +17,9 @@ def tiles(paths, masks):
     """Those with a lesion, and those without."""
     found = {True: [], False: []}
     for path in paths:
-        mask = cv2.imread(masks / f"{path.stem}.png", cv2.IMREAD_GRAYSCALE)
-        layers = np.dstack([enhance(cv2.imread(path), 0.5), 255 * (mask > 0).astype(np.uint8)])
+        image, file = cv2.imread(path), masks / f"{path.stem}.png"
+        mask = cv2.imread(file, cv2.IMREAD_GRAYSCALE) if file.exists() else 0 * image[..., 0]
+        layers = np.dstack([enhance(image, 0.5), 255 * (mask > 0).astype(np.uint8)])
         for top, left in SIDE * np.argwhere(np.ones(np.array(mask.shape) // SIDE)):
             tile = layers[top : top + SIDE, left : left + SIDE]
             found[bool(tile[..., 3].any())].append(tile)
@@ -45,6 +46,7 @@ def main(folder, lesion, held_out, epochs):
     patches = Patches(marked + empty[: round(len(marked) / 2)], True)
     training = DataLoader(patches, BATCH, shuffle=True, **WORKERS)
     validation = DataLoader(Patches(checked, False), BATCH, **WORKERS)
+    iter(validation)  # workers forked later would make the next epoch copy the heap
     print(f"Examples {len(patches)} {len(checked)}")
     model = smp.Unet("tu-resnet34", encoder_weights=None).to(DEVICE)
     optimiser = torch.optim.Adam(model.parameters(), 1e-4)

@@ -50,9 +50,10 @@ def test_zoom_spans_its_factors():
 def test_turning_is_torchs_affine_resampling(probability):
     images = torch.rand(1, 7, 20, 30)
     state = torch.get_rng_state()
+    torch.rand(1)  # whether to turn it
     angle = torch.empty(()).uniform_(-torch.pi, torch.pi) * probability
     matrix = torch.tensor([[[angle.cos(), -angle.sin(), 0], [angle.sin(), angle.cos(), 0]]])
     grid = affine_grid(matrix, images.shape, align_corners=False)
     torch.set_rng_state(state)
-    turned = rotate(images, degrees=180, probability=probability)
+    turned = rotate(images.clone(), degrees=180, probability=probability)
     assert (turned - grid_sample(images, grid, align_corners=False)).abs().max() < 1e-4
