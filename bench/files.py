@@ -19,8 +19,12 @@ PACKAGE = Path(__file__).parent
 
 
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yield a temporary path, which replaces `path` only if the block succeeds."""
+def atomic(path: Path, cached: bool = False) -> Iterator[Path]:
+    """Yield a temporary path, which replaces `path` only if the block succeeds.
+
+    A `cached` file that another job wrote meanwhile is the same, and stays: on a network disk,
+    replacing it would break that job's memory map.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     # Not the process id, which two hosts that share a disk can have in common.
     partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
@@ -28,7 +32,8 @@ def atomic(path: Path) -> Iterator[Path]:
         yield partial
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
-        partial.replace(path)
+        if not (cached and path.exists()):
+            partial.replace(path)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
@@ -44,8 +49,8 @@ def write_text(path: Path, text: str) -> None:
         partial.write_text(text, encoding="utf-8", newline="")
 
 
-def save_array(path: Path, array: NDArray[Any]) -> None:
-    with atomic(path) as partial, partial.open("wb") as file:
+def save_array(path: Path, array: NDArray[Any], cached: bool = False) -> None:
+    with atomic(path, cached) as partial, partial.open("wb") as file:
         np.save(file, array)
 
 

@@ -72,11 +72,11 @@ def time_paper_b0(scratch: Path, images: int) -> None:
         ours = time_grader("paper-b0", images)
         plain = script("baselines/train_grader.py", folder)
         report("plain", command_cost(plain), ours)
-        report("peer", command_cost([*plain, "--peer"]), ours)
-        report("peer, bfloat16", command_cost([*plain, "--peer", "--bfloat16"]), ours)
-        if not GPU:
-            cost = command_cost([*plain, "--peer"], KEEP_FREED_MEMORY)
-            report("peer, with drbench's allocator setting", cost, ours)
+        for precision, flags in (("float32", []), ("bfloat16", ["--bfloat16"])):
+            peer = [*plain, "--peer", *flags]
+            report(f"peer, {precision}", command_cost(peer), ours)
+            if images == LARGE and not GPU:
+                report("  with drbench's allocator", command_cost(peer, KEEP_FREED_MEMORY), ours)
         if images == SMALL:
             # drbench reads the same arrays, whatever the size of the files.
             plain = script("baselines/train_grader.py", jpeg_clinic(scratch, FULL_SIZE, images))

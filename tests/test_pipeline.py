@@ -70,3 +70,15 @@ def test_weights_go_to_a_remote_and_come_back(workspace, tmp_path):
         shutil.rmtree(folder)
     dvc(workspace, "pull")
     assert contents("models") == weights
+
+
+def test_a_training_that_dvc_never_recorded_is_not_repeated(workspace, capsys):
+    run_stages("train")
+    weights = contents("models/tiny")["seed42/weights.safetensors"]
+    shutil.rmtree("models/tiny")
+    capsys.readouterr()
+    run_stages("train")
+    assert "Epoch 1/" not in capsys.readouterr().err
+    assert contents("models/tiny")["seed42/weights.safetensors"] == weights
+    run_stages("predict")
+    assert not contents("build/checkpoints")

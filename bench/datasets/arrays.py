@@ -70,7 +70,7 @@ def build_views(index: ImageIndex, views: Sequence[View]) -> None:
     photographs = [entry.path for entry in index.images]
     problems = []
     with ExitStack() as stack:
-        partials = [stack.enter_context(atomic(path)) for path in missing]
+        partials = [stack.enter_context(atomic(path, cached=True)) for path in missing]
         files = [stack.enter_context(partial.open("wb")) for partial in partials]
         for result in each_photograph(photographs, compute, f"Decoding {index.cohort}"):
             if isinstance(result, InputError):

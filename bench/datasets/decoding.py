@@ -22,9 +22,13 @@ def cores() -> int:
 
 
 def each_photograph(
-    paths: Sequence[Path], compute: Callable[[Photograph], T], title: str
+    paths: Sequence[Path], compute: Callable[[Photograph], T], title: str, ahead: int | None = None
 ) -> Iterator[T | UnreadableError]:
-    """What `compute` makes of each, in order, or why it cannot be decoded."""
+    """What `compute` makes of each, in order, or why it cannot be decoded.
+
+    At most `ahead` results wait in memory, by default a few for each core.
+    """
+    ahead = ahead or _AHEAD_PER_CORE * cores()
 
     def attempt(path: Path) -> T | UnreadableError:
         try:
@@ -38,7 +42,7 @@ def each_photograph(
         with ThreadPoolExecutor(cores()) as pool:
             for path in paths:
                 started.append(pool.submit(attempt, path))
-                if len(started) > _AHEAD_PER_CORE * cores():
+                if len(started) > ahead:
                     yield started.popleft().result()
             while started:
                 yield started.popleft().result()

@@ -48,8 +48,8 @@ def load_masked_images(
             image = decode(entry.path)
             frame = Frame.of(image, diameter)
             marked = [masks.load(entry.image, x, image.shape) * np.uint8(255) for x in LESIONS]
-            save_array(paths[0], preprocess(frame.cut(image)))
-            save_array(paths[1], frame.cut(np.asarray(cv2.merge(marked))))
+            save_array(paths[0], preprocess(frame.cut(image)), cached=True)
+            save_array(paths[1], frame.cut(np.asarray(cv2.merge(marked))), cached=True)
         return MaskedImage(*(np.load(path, mmap_mode="r") for path in paths))
 
     with ThreadPoolExecutor(cores()) as pool:

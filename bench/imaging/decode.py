@@ -1,6 +1,7 @@
 """The one way from a file to pixels. Changing it changes every model's input."""
 
 import io
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,7 @@ MAX_PIXELS = 150_000_000
 # Pillow only reads headers here, and the limit above replaces its own.
 Image.MAX_IMAGE_PIXELS = None
 
+_JPEG_START = b"\xff\xd8"
 # No reduction goes below this, so that most readers of a photograph share one decode.
 _LEAST_SIDE = 512
 _REDUCTIONS = {
@@ -46,17 +48,13 @@ class Photograph:
             self._data = path.read_bytes()
         except OSError as error:
             raise UnreadableError(f"{path} cannot be read: {error.strerror}") from error
-        self._is_jpeg = simplejpeg.is_jpeg(self._data)
+        self._is_jpeg = self._data.startswith(_JPEG_START)
         with self._naming_damage():
             header = Image.open(io.BytesIO(self._data), formats=("JPEG", "PNG", "TIFF"))
             if header.width * header.height > MAX_PIXELS:
                 raise UnreadableError(f"{path} has more than {MAX_PIXELS:,} pixels; reduce it")
             self._stored_size = header.size
-            self._is_plain_jpeg = (
-                self._is_jpeg
-                and header.mode == "RGB"
-                and header.getexif().get(ExifTags.Base.Orientation, 1) == 1
-            )
+            self._is_plain_jpeg = self._is_jpeg and header.mode == "RGB" and _is_upright(header)
 
     def whole(self) -> Pixels:
         return self._decode(1)
@@ -106,3 +104,10 @@ class Photograph:
 
 def decode(path: Path) -> Pixels:
     return Photograph(path).whole()
+
+
+def _is_upright(header: Image.Image) -> bool:
+    try:
+        return bool(header.getexif().get(ExifTags.Base.Orientation, 1) == 1)
+    except (SyntaxError, ValueError, struct.error):
+        return False  # OpenCV reads what it can of malformed tags

@@ -36,9 +36,8 @@ def segment_folder(
     for earlier in filter(Path.exists, (out / "masks", out / "overlays")):
         shutil.rmtree(earlier)
     rows, unreadable = [], []
-    for name, read in zip(
-        paths, each_photograph([*paths.values()], _read, "Segmenting"), strict=True
-    ):
+    photographs = each_photograph([*paths.values()], _read, "Segmenting", ahead=2)
+    for name, read in zip(paths, photographs, strict=True):
         if isinstance(read, InputError):
             unreadable.append(str(read))
             rows.append([as_cell(name), *[""] * len(names), "unreadable"])

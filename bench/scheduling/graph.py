@@ -1,7 +1,8 @@
-"""Asking DVC which stages may be out of date, and what each waits for."""
+"""What the scheduler asks of DVC: the stages that may be out of date, and its lock."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 
 import networkx
 from dvc.exceptions import DvcException
@@ -29,3 +30,12 @@ def stages_to_offer(targets: Sequence[str]) -> networkx.DiGraph:
     except DvcException as error:
         raise InputError(f"DVC says: {error}") from error
     return offered
+
+
+@contextmanager
+def while_none_writes_the_lock_file() -> Iterator[None]:
+    """DVC rewrites dvc.lock in place. Whoever holds its lock for long is only hashing files."""
+    with ExitStack() as stack:
+        with suppress(DvcException):
+            stack.enter_context(stack.enter_context(Repo()).lock)
+        yield

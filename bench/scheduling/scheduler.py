@@ -19,7 +19,7 @@ import networkx
 from bench import layout
 from bench.console import say
 from bench.errors import refuse
-from bench.scheduling.graph import stages_to_offer
+from bench.scheduling.graph import stages_to_offer, while_none_writes_the_lock_file
 from bench.scheduling.slots import Slot, Slots
 from bench.scheduling.slurm import Sbatch
 
@@ -104,10 +104,13 @@ def _interrupting(running: Mapping[str, _Repro]) -> Iterator[None]:
     try:
         yield
     finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_IGN)
+        if alive := [x.process for x in running.values() if x.process.poll() is None]:
+            with while_none_writes_the_lock_file():
+                for process in alive:
+                    os.killpg(process.pid, signal.SIGINT)
         for number, handler in before.items():
             signal.signal(number, handler)
-        alive = [x.process for x in running.values() if x.process.poll() is None]
-        for process in alive:
-            os.killpg(process.pid, signal.SIGINT)
         for process in alive:
             process.wait()

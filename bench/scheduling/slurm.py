@@ -24,11 +24,13 @@ from bench.stages.names import READ_WHOLE_DATASETS, RUN_NETWORKS, SBATCH_VARIABL
 _DEFAULTS = {"cpus-per-task": "8", "mem": "32G", "time": "8:00:00"}
 _GPU_DEFAULTS = {"gpus-per-node": "1"}
 # A stage is one process, and is found again by its name and its files.
-_OURS = ("array", "dependency", "error", "job-name", "nodes", "ntasks", "output", "signal")
+_OURS = ("array", "clusters", "dependency", "error", "job-name", "nodes", "ntasks", "output")
+_OTHERWISE_NAMED = {"mem": "SBATCH_MEM_PER_NODE", "time": "SBATCH_TIMELIMIT"}
 
 _ATTEMPTS = 10
 _CUT_SHORT = {"BOOT_FAIL", "FAILED", "NODE_FAIL", "PREEMPTED", "TIMEOUT", "GONE"}
 _ENDED = {*_CUT_SHORT, "CANCELLED", "COMPLETED", "DEADLINE", "OUT_OF_MEMORY"}
+_NEVER_STARTS = {"PartitionConfig", "PartitionTimeLimit", "QOSMaxWallDurationPerJobLimit"}
 _LONGEST_POLL_SECONDS = 30
 _SHARED_DISK_LAG_SECONDS = 15
 
@@ -52,7 +54,8 @@ class Sbatch(Settings):
                 if name in _OURS or not re.fullmatch(r"[a-z][a-z-]+=.*", f"{name}={value}")
             ],
         )
-        names_gpus = any(x.startswith(("gpus", "gres")) for x in [*for_all, *for_networks])
+        asked = (f"{name}={x}" for name, x in [*for_all.items(), *for_networks.items()])
+        names_gpus = any(re.match("gpus|gres=.*gpu", option) for option in asked)
         return cls(
             for_all={**_DEFAULTS, **for_all},
             for_networks={**({} if names_gpus else _GPU_DEFAULTS), **for_networks},
@@ -72,16 +75,16 @@ def run_as_job(stage: Stage, item: str | None) -> None:
     if stage not in RUN_NETWORKS | READ_WHOLE_DATASETS:
         stage.run(item)  # quicker than a queue
         return
-    _leave_own_job()
     options = Sbatch.model_validate_json(os.environ[SBATCH_VARIABLE]).for_stage(stage)
+    _drop_overriding_variables(options)
     name = f"{stage}@{item or 'all'}-{digest(str(Path.cwd()))[:6]}"
-    _cancel(name)  # one that a killed `drbench run` left behind
     for _ in range(_ATTEMPTS):
+        _cancel(name)  # one that a killed `drbench run` left behind
         try:
             job = _submit(name, options, stage, item)
             say(f"Submitted job {job.job_id}, which writes to {job.paths.stdout}")
             state = _wait(job, name)
-        except KeyboardInterrupt:
+        except BaseException:
             _cancel(name)
             raise
         print(job.stdout() or "", file=sys.stderr)
@@ -97,11 +100,15 @@ def run_as_job(stage: Stage, item: str | None) -> None:
     )
 
 
-def _leave_own_job() -> None:
-    """If `drbench run` is itself a job, its settings must not pass to the jobs that it submits."""
+def _drop_overriding_variables(options: Mapping[str, str]) -> None:
+    """Those that would hide our jobs or beat our options, and any of a job that this runs in."""
+    ours = [x.upper().replace("-", "_") for x in options]
+    dropped = ["SQUEUE_.*", "SCANCEL_.*", *(f"SBATCH_{x}" for x in (*ours, "JOB_NAME"))]
+    dropped += [variable for x, variable in _OTHERWISE_NAMED.items() if x in options]
     if "SLURM_JOB_ID" in os.environ:
-        for name in [x for x in os.environ if re.match("SLURM_(?!CONF)", x)]:
-            del os.environ[name]
+        dropped.append("SLURM_(?!CONF).*")
+    for name in [x for x in os.environ if re.fullmatch("|".join(dropped), x)]:
+        del os.environ[name]
 
 
 def _submit(name: str, options: Mapping[str, str], stage: Stage, item: str | None) -> Any:
@@ -110,6 +117,7 @@ def _submit(name: str, options: Mapping[str, str], stage: Stage, item: str | Non
         job_name=name,
         dependency="singleton",
         time=None,
+        wckey=None,
         use_srun=False,
         stderr_to_stdout=True,
         additional_parameters=dict(options),
@@ -136,12 +144,15 @@ def _on_the_node(stage: Stage, item: str | None) -> str | None:
 
 def _wait(job: Any, name: str) -> str:
     """The state in which it ends. submitit would ask sacct, which not every cluster has."""
-    command = ["squeue", "--noheader", "--all", "--states=all", "--format=%i %T", f"--name={name}"]
+    command = ["squeue", "--noheader", "--all", "--states=all", "--format=%i|%T|%r"]
     started = time.monotonic()
     while True:
         time.sleep(min(1 + (time.monotonic() - started) / 20, _LONGEST_POLL_SECONDS))
-        answer = subprocess.run(command, capture_output=True, text=True)
-        state = dict(map(str.split, answer.stdout.splitlines())).get(job.job_id, "GONE")
+        answer = subprocess.run([*command, f"--name={name}"], capture_output=True, text=True)
+        rows = (line.split("|", 2) for line in answer.stdout.splitlines())
+        state, reason = next((x[1:] for x in rows if x[0] == job.job_id), ("GONE", ""))
+        if state == "PENDING" and reason in _NEVER_STARTS:
+            raise InputError(f"Slurm would never start the job ({reason}); ask for less")
         # A controller that does not answer says nothing about the job.
         if answer.returncode == 0 and state in _ENDED:
             break

@@ -12,6 +12,7 @@ from bench.results.predictions import write_predictions
 from bench.results.record import PredictedImages, Record
 from bench.stages.examples import load_examples
 from bench.stages.jobs import CohortImages, PredictJob, run_job_path
+from bench.training.checkpoint import discard_checkpoints
 from bench.training.device import set_up_device
 
 # Drawn without labels. The site finds right and wrong cases among them.
@@ -22,6 +23,7 @@ def run(name: str) -> None:
     job = PredictJob.read(run_job_path(name, "predict"))
     record = Record.read(layout.MODELS / name / layout.RECORD_NAME)
     grader = TrainedGrader.load(layout.MODELS / name, record, set_up_device())
+    discard_checkpoints(name)
 
     folder = layout.PREDICTIONS / name
     predicted, cost = {}, None

@@ -24,6 +24,7 @@ from bench.results.segmentations import (
 )
 from bench.stages.jobs import CohortImages, SegmentJob, SegmentTarget, segmenter_job_path
 from bench.stats.pixel_counts import Logits, above
+from bench.training.checkpoint import discard_checkpoints
 from bench.training.device import set_up_device
 
 _CODE = (
@@ -36,6 +37,7 @@ _CODE = (
 def run(name: str) -> None:
     job = SegmentJob.read(segmenter_job_path(name, "segment"))
     work = Segmenting(name)
+    discard_checkpoints(name)
     for result, target in job.targets.items():
         work.once(result, target.model_dump(), partial(work.count, result, target))
     for cohort in job.features:

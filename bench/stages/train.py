@@ -61,7 +61,6 @@ def run(name: str) -> None:
     save_weights(folder / layout.WEIGHTS_NAME, result.best_weights)
     _copy_what_it_needs(job, folder)
     record.write(folder / layout.RECORD_NAME)
-    shutil.rmtree(checkpoint.parent)
 
 
 def _graded(cohort: LabelledCohort, recipe: Recipe, held_out: Collection[str]) -> GradedExamples:

@@ -1,7 +1,5 @@
 """Train a segmenter's networks, choose its thresholds, and write its weights and its record."""
 
-import shutil
-
 import torch
 
 from bench import layout
@@ -60,7 +58,6 @@ def run(name: str) -> None:
         },
     )
     record.write(folder / layout.RECORD_NAME)
-    shutil.rmtree(layout.CHECKPOINTS / name)
 
 
 def _train(name: str, job: TrainSegmenterJob, network: str, device: torch.device) -> Progress:

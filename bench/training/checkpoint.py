@@ -1,5 +1,6 @@
 """Weights and resume state, as safetensors: loading them runs no code."""
 
+import shutil
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -60,6 +61,11 @@ def checkpoint_path(run: str, *inputs: object) -> Path:
     The name keeps a run from resuming under other settings, data or code.
     """
     return layout.CHECKPOINTS / run / f"{digest(*inputs, code_digest(*_TRAINING_CODE))}.safetensors"
+
+
+def discard_checkpoints(run: str) -> None:
+    """For the stage after training. Until DVC has recorded the weights, it would delete them."""
+    shutil.rmtree(layout.CHECKPOINTS / run, ignore_errors=True)
 
 
 def save_checkpoint(path: Path, model: nn.Module, optimiser: Optimizer, progress: Progress) -> None:

@@ -110,9 +110,19 @@ def test_only_steps_that_start_by_averaging_get_a_reduced_decode(tmp_path, steps
 
 @pytest.mark.parametrize("size", [(1, 1), (5, 3), (333, 217), (1031, 1025)])
 @pytest.mark.parametrize("subsampling", [0, 1, 2])
-@pytest.mark.parametrize("exif", [b"", b"Exif\0\0not a directory of tags"])
+@pytest.mark.parametrize("exif", [b"", b"Exif\0\0not a directory of tags", b"Exif\0\0II*\0"])
 def test_either_decoder_gives_a_jpeg_the_same_pixels(tmp_path, size, subsampling, exif):
     Image.fromarray(PIXELS).resize(size).save(
-        tmp_path / "a.jpg", subsampling=subsampling, exif=exif
+        tmp_path / "a.jpg", subsampling=subsampling, exif=exif, dpi=(72, 72)
     )
     assert np.array_equal(decode(tmp_path / "a.jpg"), cv2.imread(tmp_path / "a.jpg")[..., ::-1])
+
+
+def test_bytes_after_a_jpegs_end_neither_spoil_it_nor_hide_its_damage(tmp_path):
+    Image.fromarray(PIXELS).save(path := tmp_path / "a.jpg")
+    data, pixels = path.read_bytes(), decode(path)
+    path.write_bytes(data + b"\0\0a camera's notes")
+    assert np.array_equal(decode(path), pixels)
+    path.write_bytes(data[: len(data) // 2] + b"\xff\xd9\0\0")
+    with pytest.raises(InputError, match="is damaged"):
+        decode(path)

@@ -34,7 +34,7 @@ GresTypes=gpu
 NodeName=DEFAULT CPUs=16 RealMemory=65536 Gres=gpu:1
 NodeName=first NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[1]}
 NodeName=second NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[2]}
-PartitionName=all Nodes=first,second Default=YES
+PartitionName=all Nodes=first,second Default=YES MaxTime=1-0
 """
 
 

@@ -99,6 +99,7 @@ def test_sbatch_options(monkeypatch):
     shared = {"cpus-per-task": "8", "time": "8:00:00"}
     assert asked.for_stage(Stage.PREPARE) == shared | {"partition": "cpu"}
     assert asked.for_stage(Stage.TRAIN) == shared | {"partition": "gpu", "gres": "gpu:a:1"}
+    assert "gpus-per-node" in Sbatch.asked({"gres": "scratch:5"}, {}).for_stage(Stage.TRAIN)
     for wrong in ({"comment": "a\nreboot"}, {"-p": "gpu"}, {"job-name": "mine"}):
         with pytest.raises(InputError, match="sbatch's long name"):
             Sbatch.asked(wrong, {})

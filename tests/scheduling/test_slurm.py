@@ -15,6 +15,7 @@ from tests.workspaces import ENVIRONMENT, dvc, editing_params, timeless_results,
 pytestmark = pytest.mark.slurm
 
 RUN = "tiny/seed42"
+USERS_OWN = {"SQUEUE_PARTITION": "another", "SBATCH_TIMELIMIT": "9-0"}  # neither may get in the way
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def cluster():
 def drbench_run(cluster, *words):
     with subprocess.Popen(
         [sys.executable, "-m", "bench", "run", "--slurm", *words],
-        env=ENVIRONMENT | cluster.environment,
+        env=ENVIRONMENT | cluster.environment | USERS_OWN,
         stderr=subprocess.PIPE,
         text=True,
     ) as process:
@@ -106,9 +107,11 @@ def test_a_refused_job_and_bad_input_on_a_node_name_their_causes(cluster, new_wo
     only_tiny(optimiser={"adam": {"learning_rate": 1e30}})
     for words, cause in [
         (["--gpu-sbatch", "partition=none"], "invalid partition"),
+        (["--gpu-sbatch", "time=2-0"], "never start the job (PartitionTimeLimit)"),
         ([], "the loss is no longer finite"),
     ]:
         with drbench_run(cluster, f"train@{RUN}", *words) as process:
             assert cause in process.communicate()[1]
         assert process.returncode == 1
-    assert sum(name.startswith("train@") for _, name, *_ in cluster.jobs()) == 1
+    states = [state for _, name, state, *_ in cluster.jobs() if name.startswith("train@")]
+    assert states == ["CANCELLED", "COMPLETED"]
