@@ -15,12 +15,14 @@ runs:
     - outline-only/seed123
     - outline-only/seed456
     - outline-only/seed789
+    - paper-b0-fft/seed42
 
 segmenter_runs:
   live: []
   recorded:
     - joint-unet/seed42
     - first-joint-unet/seed42
+    - paper-unet/seed42
 
 datasets:
   aptos: {reader: aptos, path: data/raw/aptos}
