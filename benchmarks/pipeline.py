@@ -10,7 +10,7 @@ from benchmarks.workspaces import DRBENCH, workspace
 from tests.workspaces import editing_params
 
 REPRO = [sys.executable, "-m", "dvc", "repro"]
-CLINICS_TIMES = 15
+CLINICS_TIMES = 10
 
 
 def by_stage(cost: Cost) -> str:

@@ -67,7 +67,10 @@ def fingerprint(grey: NDArray[Any], mask: Pixels) -> NDArray[np.int8]:
 def _measure(grey: NDArray[Any], mask: Pixels) -> tuple[float, ...]:
     """The external-validation paper's image characteristics."""
     size = (_CHARACTERISTICS_SIZE,) * 2
-    grey, inside = cv2.resize(grey, size), cv2.resize(mask, size) > 127
+    # Averaged down, or a large file's noise would pass for sharpness.
+    interpolation = cv2.INTER_AREA if min(grey.shape) > size[0] else cv2.INTER_LINEAR
+    grey = cv2.resize(grey, size, interpolation=interpolation)
+    inside = cv2.resize(mask, size) > 127
     sharpness = cv2.Laplacian(grey, cv2.CV_32F).var()
     return tuple(map(float, (inside.mean(), grey[inside].mean(), grey[inside].std(), sharpness)))
 

@@ -71,6 +71,7 @@ def main(options):
     iter(validation)  # workers forked later would make the next epoch copy the heap
     layout = {"memory_format": torch.channels_last} if options.peer else {}
     model = timm.create_model(options.backbone, num_classes=5, drop_rate=0.2, drop_path_rate=0.2)
+    model.get_classifier().reset_parameters()  # a new linear layer, as in the paper
     model.to(DEVICE, **layout)
     optimiser = create_optimizer_v2(model, "adam", options.rate, fused=options.peer or None)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, options.epochs)

@@ -7,6 +7,7 @@ from bench.config.recipe import Step
 from bench.errors import InputError
 from bench.imaging.decode import Photograph, decode
 from bench.imaging.preprocessing import photograph_preprocessor, preprocessor
+from bench.imaging.traits import traits
 from tests.samples import photograph
 
 PIXELS = photograph(0)[20:-20]
@@ -126,3 +127,13 @@ def test_bytes_after_a_jpegs_end_neither_spoil_it_nor_hide_its_damage(tmp_path):
     path.write_bytes(data[: len(data) // 2] + b"\xff\xd9\0\0")
     with pytest.raises(InputError, match="is damaged"):
         decode(path)
+
+
+def test_a_reduced_decode_measures_as_the_whole_photograph_does(tmp_path):
+    large = cv2.resize(PIXELS, (2400, 2100), interpolation=cv2.INTER_CUBIC)
+    noise = np.random.default_rng(0).integers(8, size=large.shape, dtype=np.uint8)
+    Image.fromarray(cv2.add(large, noise)).save(tmp_path / "a.jpg", quality=95)
+    file = Photograph(tmp_path / "a.jpg")
+    reduced, whole = traits(file.reduced()), traits(file.whole())
+    assert reduced["sharpness"] == pytest.approx(whole["sharpness"], rel=0.35)
+    assert reduced["grey_mean"] == pytest.approx(whole["grey_mean"], rel=0.02)
