@@ -15,7 +15,9 @@ runs:
     - outline-only/seed123
     - outline-only/seed456
     - outline-only/seed789
+    - paper-b0-lesion/seed42
     - paper-b0-fft/seed42
+    - paper-b0-lesion-fft/seed42
 
 segmenter_runs:
   live: []
