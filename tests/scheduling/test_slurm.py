@@ -94,13 +94,18 @@ def test_a_requeued_job_resumes_and_ctrl_c_cancels_it(cluster, new_workspace):
     with drbench_run(cluster, f"train@{RUN}") as process:
         job = wait_for_a_checkpoint(cluster, process)
         cluster.ask("scontrol", "requeue", job)  # as pre-emption does
-        wait_until(lambda: cluster.jobs("pending"))
-        cluster.ask("scontrol", "update", f"job={job}", "StartTime=now")
-        log = Path(f"build/logs/slurm/{job}_0_log.out")
-        wait_until(lambda: "Resuming after epoch" in log.read_text(), 300)
+
+        def resumed():
+            """As the same job, or as a new one if Slurm reported the old one's death first."""
+            cluster.ask("scontrol", "update", f"job={job}", "StartTime=now")
+            logs = Path("build/logs/slurm").glob("*.out")
+            return any("Resuming after epoch" in log.read_text() for log in logs)
+
+        wait_until(resumed)
         os.kill(process.pid, signal.SIGINT)
         assert "Interrupted" in process.communicate()[1]
-    wait_until(lambda: cluster.jobs()[-1][2] == "CANCELLED", 15)
+    wait_until(lambda: not cluster.jobs("pending,running,completing"), 15)
+    assert cluster.jobs()[-1][2] == "CANCELLED"
 
 
 def test_a_refused_job_and_bad_input_on_a_node_name_their_causes(cluster, new_workspace):
