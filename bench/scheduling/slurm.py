@@ -45,17 +45,13 @@ class Sbatch(Settings):
     def asked(cls, for_all: Mapping[str, str], for_networks: Mapping[str, str]) -> "Sbatch":
         if not shutil.which("sbatch"):
             raise InputError("sbatch is not on the path; run this on a cluster's login node")
+        asked = [(name, f"{name}={x}") for name, x in [*for_all.items(), *for_networks.items()]]
         refuse(
             "Write these as NAME=VALUE with sbatch's long name, and leave out what drbench sets "
             f"({', '.join(_OURS)})",
-            [
-                f"{name}={value}"
-                for name, value in [*for_all.items(), *for_networks.items()]
-                if name in _OURS or not re.fullmatch(r"[a-z][a-z-]+=.*", f"{name}={value}")
-            ],
+            [x for name, x in asked if name in _OURS or not re.fullmatch(r"[a-z][a-z-]+=.*", x)],
         )
-        asked = (f"{name}={x}" for name, x in [*for_all.items(), *for_networks.items()])
-        names_gpus = any(re.match("gpus|gres=.*gpu", option) for option in asked)
+        names_gpus = any(re.match("gpus|gres=.*gpu", x) for _, x in asked)
         return cls(
             for_all={**_DEFAULTS, **for_all},
             for_networks={**({} if names_gpus else _GPU_DEFAULTS), **for_networks},
