@@ -124,6 +124,7 @@ stages:
         - ${code}/datasets/decoding.py
         - ${code}/imaging/augmentation.py
         - ${code}/imaging/decode.py
+        - ${code}/imaging/disc.py
         - ${code}/imaging/field_of_view.py
         - ${code}/imaging/frame.py
         - ${code}/imaging/masks.py
@@ -157,6 +158,7 @@ stages:
         - ${code}/inference/windows.py
         - ${code}/imaging/augmentation.py
         - ${code}/imaging/decode.py
+        - ${code}/imaging/disc.py
         - ${code}/imaging/field_of_view.py
         - ${code}/imaging/frame.py
         - ${code}/imaging/masks.py
@@ -238,6 +240,7 @@ stages:
         - ${code}/stages/train.py
         - ${code}/stages/training_data.py
         - ${code}/stages/examples.py
+        - ${code}/training/balance.py
         - ${code}/training/batches.py
         - ${code}/training/checkpoint.py
         - ${code}/training/cpu_gradients.py
@@ -253,11 +256,17 @@ stages:
         - ${code}/datasets/arrays.py
         - ${code}/datasets/decoding.py
         - ${code}/imaging/decode.py
+        - ${code}/imaging/disc.py
         - ${code}/imaging/field_of_view.py
         - ${code}/imaging/preprocessing.py
         - ${code}/imaging/augmentation.py
+        - ${code}/imaging/drawn_lesions.py
         - ${code}/imaging/spectrum.py
+        - ${code}/imaging/traits.py
         - ${code}/stats/agreement.py
+        - ${code}/stats/cameras.py
+        - ${code}/stats/decisions.py
+        - ${code}/stats/inputs.py
         - ${code}/results/documents.py
         - ${code}/results/record.py
         - ${code}/results/segmentations.py
@@ -282,6 +291,7 @@ stages:
         - ${code}/datasets/decoding.py
         - ${code}/imaging
         - ${code}/results
+        - ${code}/stats/decisions.py
         - ${code}/stats/inputs.py
         - ${code}/icdr.py
       outs:

@@ -169,6 +169,37 @@ variants:
     model:
       cnn: {widths: [16, 32, 64, 128, 256, 256], head: [512], dropout: 0.5}
 
+  robust: &robust
+    description: Ours. Hides the camera, and draws lesions on eyes from every camera.
+    train_on: aptos-train
+    validate_on: aptos-val
+    cohorts: [aptos-val, deepdrid-dev]
+    preprocessing:
+      - fit_disc: {size: 224}
+      - subtract_background: {radius: 0.03, gain: 4, rim: 0.025}
+      - normalise_contrast: {spread: 9}
+    camera_balance: 0.5
+    drawn_lesions: 0.25
+    augmentation:
+      - horizontal_flip: {probability: 0.5}
+      - cut_bands: {most: 0.16, fill: 0.5, probability: 0.7}
+      - rotate: {degrees: 180, zoom: [0.95, 1.25], fill: 0.5, probability: 1}
+      - contrast: {low: 0.7, high: 1.35, each_channel: true, probability: 0.8}
+      - sharpness: {low: 0.2, high: 2.2, probability: 0.7}
+      - noise: {most: 0.04, probability: 0.5}
+    model:
+      timm: {backbone: tf_efficientnetv2_b0.in1k, ordinal: true, dropout: 0.2, drop_path: 0.1}
+    loss: cross_entropy
+    optimiser:
+      adamw: {learning_rate: 0.001, weight_decay: 0.05}
+    schedule: one_cycle
+    batch_size: 32
+    epochs: 8
+    select_by: last
+    views: 2
+    grade_by: expected
+    refer_at_sensitivity: 0.9
+
   outline-only:
     description: Sees only the shape of the field of view, and nothing of the retina.
     floor: true

@@ -48,7 +48,7 @@ def time_qwk_interval(predicted: Ints, reference: Reference) -> None:
 def time_score(images: int, folder: Path) -> None:
     outputs, reference = simulated_cohort(images // 2, np.random.default_rng(images), noise=1.2)
     names = [f"image-{number}" for number in range(images)]
-    write_predictions(folder / "predictions.csv", names, outputs.probabilities)
+    write_predictions(folder / "predictions.csv", names, outputs)
     rows = (
         f"{x},{g},{u}\n" for x, g, u in zip(names, reference.grade, reference.unit, strict=True)
     )

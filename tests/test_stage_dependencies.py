@@ -26,7 +26,7 @@ UNCALLED = {
     ),
     "evaluate-lesions": ("icdr",),
     "train": (*OTHER_VIEWS, "stats.inputs", "stats.pixel_counts"),
-    "predict": ("stats.agreement", "stats.pixel_counts", "tables"),
+    "predict": ("stats.agreement", "stats.cameras", "stats.pixel_counts", "tables"),
     "train-segmenter": (*OTHER_VIEWS, "icdr", "stats.inputs", "stats.resampling"),
     "segment": ("datasets", "icdr", "stats.inputs"),
     "audit": ("tables",),

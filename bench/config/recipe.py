@@ -1,10 +1,11 @@
 """How a grader is trained and probed. Recipes are data: no code knows a variant by name."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     JsonValue,
     PositiveInt,
     model_serializer,
@@ -38,6 +39,8 @@ class Step(BaseModel):
 
 
 Steps = tuple[Step, ...]
+Share = Annotated[float, Field(ge=0, le=1)]
+GradeBy = Literal["likeliest", "expected"]
 
 
 class Training(Settings):
@@ -64,11 +67,16 @@ class Features(Settings):
 
 
 class Recipe(Training):
-    """Everything but the seed and the data that decides a grader's weights."""
+    """Everything but the seed and the data that decides a grader's answers."""
 
     validate_on: Name
     features: Features = Features()
+    camera_balance: Share = 0  # 1 draws each camera's healthy and diseased eyes equally often
+    drawn_lesions: Share = 0  # of the training images
     select_by: Literal["qwk", "loss", "last"]
+    views: Literal[1, 2, 4] = 1  # mirror images, averaged in prediction
+    grade_by: GradeBy = "likeliest"
+    refer_at_sensitivity: Annotated[float, Field(gt=0, le=1)] | None = None  # on validate_on
 
 
 class Variant(Recipe):

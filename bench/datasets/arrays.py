@@ -38,7 +38,7 @@ class View:
 
 def preprocessed(steps: Steps) -> View:
     settings = [step.model_dump() for step in steps]
-    code = code_digest(*_DECODING_CODE, "imaging/preprocessing.py")
+    code = code_digest(*_DECODING_CODE, "imaging/disc.py", "imaging/preprocessing.py")
     return View(digest(settings, code), photograph_preprocessor(steps))
 
 

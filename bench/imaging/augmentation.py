@@ -9,13 +9,14 @@ from collections.abc import Callable
 from typing import Annotated
 
 import torch
-from pydantic import Field, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 from torch import Tensor
-from torch.nn.functional import grid_sample, interpolate
+from torch.nn.functional import grid_sample, interpolate, pad
 
 from bench.registry import Registry
 
 Probability = Annotated[float, Field(ge=0, le=1)]
+Level = Probability  # 0 is black, and 1 is white
 Change = Callable[[Tensor], Tensor]
 
 
@@ -27,12 +28,20 @@ def vertical_flip(images: Tensor, *, probability: Probability) -> Tensor:
     return _change_some(images, probability, lambda chosen: chosen.flip(2))
 
 
-def rotate(images: Tensor, *, degrees: PositiveFloat, probability: Probability) -> Tensor:
-    """Turn about the centre by up to `degrees` either way, filling the corners with black."""
+def rotate(
+    images: Tensor,
+    *,
+    degrees: PositiveFloat,
+    probability: Probability,
+    zoom: tuple[PositiveFloat, PositiveFloat] | None = None,
+    fill: Level = 0,
+) -> Tensor:
+    """Turn about the centre by up to `degrees` either way. `zoom` scales in the same resampling."""
 
     def turn(chosen: Tensor) -> Tensor:
         angle = _uniform(chosen, -math.radians(degrees), math.radians(degrees)).flatten()
-        return _resampled(chosen, angle.cos(), angle.sin())
+        factor = _uniform(chosen, *zoom).flatten() if zoom else 1
+        return _resampled(chosen, angle.cos() / factor, angle.sin() / factor, fill)
 
     return _change_some(images, probability, turn)
 
@@ -47,6 +56,26 @@ def zoom(
         return _resampled(chosen, 1 / factor, 0 * factor)
 
     return _change_some(images, probability, scale)
+
+
+def cut_bands(
+    images: Tensor,
+    *,
+    most: Annotated[float, Field(gt=0, lt=0.5)],
+    fill: Level,
+    probability: Probability,
+) -> Tensor:
+    """Hide up to `most` of the height at the top, and at the bottom, as some cameras do."""
+
+    def cut(chosen: Tensor) -> Tensor:
+        height = chosen.shape[2]
+        rows = (torch.arange(height, device=chosen.device)[:, None] + 0.5) / height
+        top, bottom = (_uniform(chosen, most / 2, most) for _ in range(2))
+        chosen.masked_fill_(hidden := (rows < top) | (rows > 1 - bottom), 0)
+        chosen[:, :3].masked_fill_(hidden, fill)
+        return chosen
+
+    return _change_some(images, probability, cut)
 
 
 def brightness(
@@ -88,14 +117,44 @@ def low_resolution(
     return _recolour_some(images, probability, lambda x: torch.cat([*map(blur, x.split(1))]))
 
 
+def sharpness(
+    images: Tensor, *, low: NonNegativeFloat, high: PositiveFloat, probability: Probability
+) -> Tensor:
+    """Scale the detail that a 3 x 3 blur removes: under 1 softens, and over 1 sharpens."""
+
+    def rescale_detail(chosen: Tensor) -> Tensor:
+        planes = chosen.contiguous()
+        blurred = pad(planes, (1, 1, 1, 1), mode="replicate")
+        for _ in range(2):
+            blurred = (blurred[..., 1:] + blurred[..., :-1]) / 2
+            blurred = (blurred[..., 1:, :] + blurred[..., :-1, :]) / 2
+        return blurred.lerp(planes, _uniform(planes, low, high))
+
+    return _recolour_some(images, probability, rescale_detail)
+
+
+def noise(images: Tensor, *, most: PositiveFloat, probability: Probability) -> Tensor:
+    """Add Gaussian noise with an SD of up to `most`."""
+
+    def add(chosen: Tensor) -> Tensor:
+        return chosen.addcmul(
+            torch.randn(chosen.shape, device=chosen.device), _uniform(chosen, 0, most)
+        )
+
+    return _recolour_some(images, probability, add)
+
+
 AUGMENTATIONS: Registry[Tensor] = Registry(
     "augmentation",
     {
         "brightness": brightness,
         "contrast": contrast,
+        "cut_bands": cut_bands,
         "horizontal_flip": horizontal_flip,
         "low_resolution": low_resolution,
+        "noise": noise,
         "rotate": rotate,
+        "sharpness": sharpness,
         "vertical_flip": vertical_flip,
         "zoom": zoom,
     },
@@ -121,10 +180,15 @@ def _uniform(images: Tensor, low: float, high: float, channels: int = 1) -> Tens
     return images.new_empty(len(images), channels, 1, 1).uniform_(low, high)
 
 
-def _resampled(images: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
+def _resampled(images: Tensor, cos: Tensor, sin: Tensor, fill: float = 0) -> Tensor:
     # Pixel centres, from -1 to 1. torch's affine_grid takes longer than the resampling itself.
     y, x = ((2 * torch.arange(n, device=images.device) + 1) / n - 1 for n in images.shape[2:])
     across, down = (torch.stack(pair, dim=1)[:, None] for pair in ((cos, sin), (-sin, cos)))
     each_row, each_column = (y[:, None] * down).tile(len(x)), (x[:, None] * across).flatten(1)
     grid = (each_row + each_column[:, None]).unflatten(2, (-1, 2))
-    return grid_sample(images, grid, align_corners=False)
+    if not fill:
+        return grid_sample(images, grid, align_corners=False)
+    images[:, :3] -= fill
+    resampled = grid_sample(images, grid, align_corners=False)
+    resampled[:, :3].add_(fill).clamp_(0, 1)
+    return resampled

@@ -10,6 +10,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from bench.config.recipe import Step, Steps
 from bench.imaging.decode import Photograph, Pixels
+from bench.imaging.disc import Disc
 from bench.imaging.field_of_view import field_of_view
 from bench.registry import Registry
 
@@ -17,7 +18,8 @@ EdgeShare = Annotated[float, Field(gt=0, lt=0.5)]
 KernelSize = Literal[3, 5, 7, 9]
 
 _INTERPOLATIONS = {"area": cv2.INTER_AREA, "bilinear": cv2.INTER_LINEAR}
-_CROPS = ("crop_top_and_bottom",)
+_CROPS = ("crop_top_and_bottom", "fit_disc")
+_GREY = 128
 
 
 def resize(
@@ -25,6 +27,19 @@ def resize(
 ) -> MatLike:
     """Squash the frame to a square."""
     return cv2.resize(image, (size, size), interpolation=_INTERPOLATIONS[interpolation])
+
+
+def fit_disc(image: Pixels, *, size: PositiveInt) -> MatLike:
+    """Make the retina a circle that just fills a square, with black for what the frame cut off."""
+    disc = Disc.of(image).cut(image)
+    for across, down in ((size, len(disc)), (size, size)):
+        # An axis at a time, since a squashed file may shrink along one and grow along the other.
+        shrinks = across * down < disc.shape[0] * disc.shape[1]
+        interpolation = cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC
+        disc = np.asarray(cv2.resize(disc, (across, down), interpolation=interpolation), np.uint8)
+    offsets = np.arange(size) - (size - 1) / 2
+    disc[np.hypot(offsets, offsets[:, None]) > size / 2] = 0  # such as a camera's notch
+    return disc
 
 
 def clahe(image: Pixels, *, clip_limit: PositiveFloat, tiles: PositiveInt) -> MatLike:
@@ -64,12 +79,16 @@ def unsharp_mask(
 
 
 def subtract_background(
-    image: Pixels, *, radius: Annotated[float, Field(gt=0, lt=1)], gain: PositiveFloat
+    image: Pixels,
+    *,
+    radius: Annotated[float, Field(gt=0, lt=1)],
+    gain: PositiveFloat,
+    rim: Annotated[float, Field(ge=0, lt=0.5)] = 0,
 ) -> MatLike:
     """Keep each pixel's departure from the retina around it, about mid-grey.
 
-    `radius` is a share of the image's width. The departure is relative to the retina's mean
-    brightness, so that exposure does not matter. Outside the retina all is grey.
+    `radius` and `rim` are shares of the image's width. The departure is relative to the retina's
+    mean brightness, so that exposure does not matter. Its rim, and all outside it, are grey.
     """
     mask = field_of_view(image)
     inside = cv2.erode(mask, np.ones((3, 3), np.uint8))[..., None] / np.float32(255)
@@ -83,9 +102,22 @@ def subtract_background(
     background = blurred(small) / np.maximum(blurred(inside), 1e-6)[..., None]
     scale = gain * 100 / max(small.sum() / (3 * inside.sum()), 1)
     enlarged = cv2.resize(background, (width, height))
-    detail = cv2.addWeighted(image, scale, enlarged, -scale, 128, dtype=cv2.CV_8U)
-    detail[cv2.resize(mask, (width, height)) < 128] = 128
+    detail = cv2.addWeighted(image, scale, enlarged, -scale, _GREY, dtype=cv2.CV_8U)
+    if rim:
+        distance = cv2.distanceTransform(np.pad(mask, 1), cv2.DIST_L2, 5)[1:-1, 1:-1]
+        mask = (distance > rim * len(mask)) * np.uint8(255)
+    detail[cv2.resize(mask, (width, height)) < 128] = _GREY
     return detail
+
+
+def normalise_contrast(image: Pixels, *, spread: PositiveFloat) -> MatLike:
+    """After subtract_background: scale until green's median distance from grey is `spread`."""
+    distances = cv2.absdiff(image, (_GREY,) * 3)  # type: ignore[call-overload]
+    green = np.sort(distances[..., 1][distances.any(axis=2)])
+    # The middle half's mean, since the median of small whole numbers moves in jumps.
+    middle = green[len(green) // 4 : len(green) - len(green) // 4]
+    scale = spread / max(middle.mean(), 1) if len(middle) else 1
+    return cv2.addWeighted(image, scale, image, 0, _GREY * (1 - scale))
 
 
 def swap_red_blue(image: Pixels) -> MatLike:
@@ -116,9 +148,11 @@ PREPROCESSING: Registry[MatLike] = Registry(
         "circular_mask": circular_mask,
         "clahe": clahe,
         "crop_top_and_bottom": crop_top_and_bottom,
+        "fit_disc": fit_disc,
         "gaussian_blur": gaussian_blur,
         "green_clahe": green_clahe,
         "median_blur": median_blur,
+        "normalise_contrast": normalise_contrast,
         "outline": outline,
         "resize": resize,
         "subtract_background": subtract_background,
@@ -146,6 +180,9 @@ def photograph_preprocessor(steps: Steps) -> Callable[[Photograph], Pixels]:
         case [Step(name="resize", settings={"size": int(size)} as settings), *_]:
             if settings.get("interpolation", "area") == "area":
                 return lambda photograph: preprocess(photograph.reduced(size))
+        case [Step(name="fit_disc", settings={"size": int(size)}), *_]:
+            # Twice, since the retina may span only half of the frame.
+            return lambda photograph: preprocess(photograph.reduced(2 * size))
     return lambda photograph: preprocess(photograph.whole())
 
 

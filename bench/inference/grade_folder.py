@@ -58,7 +58,7 @@ def grade_folder(
             continue
         features = np.array([x.features for x in read.values()], np.float32)
         examples = Examples(np.array([x.pixels for x in read.values()]), features)
-        cells = prediction_rows(grader.probabilities(examples, None))
+        cells = prediction_rows(grader.grade(examples, None))
         for (image, x), row in zip(read.items(), cells, strict=True):
             rows[image] = [*row, "; ".join(x.flags)]
             flagged += bool(x.flags)

@@ -1,4 +1,4 @@
-"""A trained grader: probabilities, Grad-CAM grids, and what it costs."""
+"""A trained grader: its answers, its Grad-CAM grids, and what it costs."""
 
 import time
 from pathlib import Path
@@ -9,23 +9,27 @@ from torch import nn
 from torch.utils.flop_counter import FlopCounterMode
 
 from bench import layout
+from bench.errors import InputError
 from bench.imaging.preprocessing import output_size
 from bench.inference.grad_cam import Target, grad_cam
 from bench.models.graders import GRADERS, Blueprint
 from bench.results.record import Cost, Record
-from bench.stats.inputs import Floats
+from bench.stats.decisions import decide
+from bench.stats.inputs import Floats, Outputs
 from bench.training.checkpoint import load_into
 from bench.training.device import describe_hardware, explaining_memory, place
-from bench.training.grading import Examples, infer
+from bench.training.grading import Examples, as_probabilities, infer, over_views
 from bench.training.loop import Rows
 
 _TIMED_BATCHES = 5
 
 
 class TrainedGrader:
-    def __init__(self, model: nn.Module, device: torch.device) -> None:
+    def __init__(self, model: nn.Module, record: Record, device: torch.device) -> None:
         self.model = place(model, device).eval()
         self.device = device
+        self._recipe = record.recipe
+        self._threshold = record.referral_threshold
 
     @classmethod
     def load(cls, folder: Path, record: Record, device: torch.device) -> "TrainedGrader":
@@ -33,13 +37,15 @@ class TrainedGrader:
         assert size is not None
         model = GRADERS.bind(record.recipe.model)(Blueprint(size, record.features))
         load_into(model, folder / layout.WEIGHTS_NAME)
-        return cls(model, device)
+        return cls(model, record, device)
 
-    def probabilities(
-        self, examples: Examples, title: str | None, rows: Rows | None = None
-    ) -> Floats:
-        logits = infer(self.model, examples, self.device, title, rows)
-        return logits.cpu().double().softmax(dim=1).numpy()
+    def grade(self, examples: Examples, title: str | None, rows: Rows | None = None) -> Outputs:
+        logits = infer(self.model, examples, self.device, title, rows, self._recipe.views)
+        if not logits.isfinite().all():
+            raise InputError(
+                "the model's outputs are not finite; train it again at a lower learning rate"
+            )
+        return decide(as_probabilities(logits), self._recipe.grade_by, self._threshold)
 
     @explaining_memory()
     def heat(self, examples: Examples, rows: Rows, target: Target) -> Floats | None:
@@ -58,11 +64,11 @@ class TrainedGrader:
         rows = np.arange(examples.batch_size(self.device)) % len(examples)
         batch = examples.batch(rows, self.device)
         with FlopCounterMode(display=False) as counter:
-            self.model(*batch)
+            over_views(self.model, *batch, self._recipe.views)
         seconds = []
         for _ in range(_TIMED_BATCHES):
             started = time.perf_counter()
-            self.model(*batch).cpu()
+            over_views(self.model, *batch, self._recipe.views).cpu()
             seconds.append(time.perf_counter() - started)
         return Cost(
             multiply_adds=counter.get_total_flops() // (2 * len(rows)),

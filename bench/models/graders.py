@@ -43,7 +43,12 @@ class BackboneGrader(nn.Module):
     """Each branch's pooled maps and the embedded features, side by side, under one head."""
 
     def __init__(
-        self, blueprint: Blueprint, branches: Sequence[Branch], head: Widths, dropout: float
+        self,
+        blueprint: Blueprint,
+        branches: Sequence[Branch],
+        head: Widths,
+        dropout: float,
+        ordinal: bool = False,
     ) -> None:
         super().__init__()
         self.branches = nn.ModuleList(branches)
@@ -54,7 +59,7 @@ class BackboneGrader(nn.Module):
         except (AssertionError, RuntimeError) as error:
             raise InputError(f"it cannot take {blueprint.size} px images: {error}") from error
         self.embed, embedded = feature_embedding(blueprint.features)
-        self.head = dense_head(width + embedded, head, dropout)
+        self.head = dense_head(width + embedded, head, dropout, ordinal)
 
     def forward(self, images: Tensor, features: Tensor) -> Tensor:
         return self.classify([branch(images) for branch in self.branches], features)
@@ -90,6 +95,7 @@ def timm_grader(
     head: Widths = (),
     dropout: DropRate = 0.0,
     drop_path: DropRate | None = None,
+    ordinal: bool = False,
 ) -> nn.Module:
     """Any timm backbone, or several side by side. `weights` replaces the download with a file."""
     names = (backbone,) if isinstance(backbone, str) else backbone
@@ -114,7 +120,7 @@ def timm_grader(
             Standardise(own["mean"], own["std"]) if normalise is True else _unless_off(normalise)
         )
         branches.append(Branch(first, network, frozen_stages))
-    return BackboneGrader(blueprint, branches, head, dropout)
+    return BackboneGrader(blueprint, branches, head, dropout, ordinal)
 
 
 def cnn_grader(

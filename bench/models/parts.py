@@ -88,6 +88,25 @@ class SmallBackbone(nn.Sequential):
         return nn.functional.max_pool2d(maps, 2, ceil_mode=True).mean(dim=(2, 3))
 
 
+class OrdinalLogits(nn.Module):
+    """One severity, and five logits that can only move to higher grades as it rises."""
+
+    grades: Tensor
+
+    def __init__(self, inputs: int) -> None:
+        super().__init__()
+        self.severity = nn.Linear(inputs, 1)
+        nn.init.ones_(self.severity.bias)
+        self.register_buffer("grades", torch.arange(GRADES).float(), persistent=False)
+        # At first, each logit is minus the squared distance from the severity to its grade.
+        self.offsets = nn.Parameter(-self.grades.square())
+
+    def forward(self, values: Tensor) -> Tensor:
+        # The 1 changes no probability. It makes grade 0's logit the evidence against disease.
+        logits: Tensor = self.severity(values).float() * (2 * self.grades - 1) + self.offsets
+        return logits
+
+
 def feature_embedding(features: int) -> tuple[nn.Module, int]:
     """The network that whole-image features pass through, and the width of its output."""
     if not features:
@@ -97,13 +116,13 @@ def feature_embedding(features: int) -> tuple[nn.Module, int]:
     return nn.Sequential(FittedStandardise(features), *layers), _FEATURE_WIDTH
 
 
-def dense_head(inputs: int, widths: Sequence[int], dropout: float) -> nn.Module:
+def dense_head(inputs: int, widths: Sequence[int], dropout: float, ordinal: bool) -> nn.Module:
     """Dropout follows each hidden layer, or the pooled features if there is none."""
     layers: list[nn.Module] = [] if widths else [nn.Dropout(dropout)]
     for width in widths:
         layers += [nn.Linear(inputs, width), nn.ReLU(), nn.Dropout(dropout)]
         inputs = width
-    return nn.Sequential(*layers, nn.Linear(inputs, GRADES))
+    return nn.Sequential(*layers, OrdinalLogits(inputs) if ordinal else nn.Linear(inputs, GRADES))
 
 
 def _first_stages(backbone: Any, count: int) -> list[nn.Module]:

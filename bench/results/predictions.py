@@ -6,12 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from bench.errors import InputError, refuse
+from bench.errors import refuse
 from bench.icdr import GRADES
 from bench.results.answers import ANSWER_COLUMNS, Answers, Reading, answers_in
-from bench.stats.inputs import Floats, Outputs
+from bench.stats.inputs import Outputs
 from bench.tables.cells import (
     as_cell,
     from_cell,
@@ -67,13 +65,9 @@ class Predictions:
         return answers_in(self.table, positions, self.reading)
 
 
-def prediction_rows(probabilities: Floats) -> list[list[object]]:
+def prediction_rows(outputs: Outputs) -> list[list[object]]:
     """Each image's cells after its name."""
-    if not np.isfinite(probabilities).all():
-        raise InputError(
-            "the model's outputs are not finite; train it again at a lower learning rate"
-        )
-    outputs = Outputs.complete(probabilities=probabilities)
+    assert outputs.probabilities is not None
     assert outputs.grade is not None
     assert outputs.refer is not None
     assert outputs.score is not None
@@ -81,13 +75,13 @@ def prediction_rows(probabilities: Floats) -> list[list[object]]:
     return [
         [grade, int(refer), *(f"{value:.5g}" for value in (score, *row))]
         for grade, refer, score, row in zip(
-            outputs.grade, outputs.refer, outputs.score, probabilities, strict=True
+            outputs.grade, outputs.refer, outputs.score, outputs.probabilities, strict=True
         )
     ]
 
 
-def write_predictions(path: Path, images: Sequence[str], probabilities: Floats) -> None:
-    rows = zip(images, prediction_rows(probabilities), strict=True)
+def write_predictions(path: Path, images: Sequence[str], outputs: Outputs) -> None:
+    rows = zip(images, prediction_rows(outputs), strict=True)
     write_table(path, COLUMNS, ([as_cell(image), *cells] for image, cells in rows))
 
 

@@ -66,6 +66,7 @@ class RunRecord(Settings):
 class Record(RunRecord):
     recipe: Recipe
     features: int = 0
+    referral_threshold: float | None = None  # on the probability of referable DR
     best_epoch: int
     curve: tuple[Epoch, ...]
     # Predict fills these in.

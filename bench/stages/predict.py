@@ -31,8 +31,8 @@ def run(name: str) -> None:
         index = target.images.index()
         examples = load_examples(index, target.preprocessing, record.recipe.features)
         images = record.held_out_images if result == layout.HELD_OUT else index.ids
-        probabilities = grader.probabilities(examples, result, np.searchsorted(index.ids, images))
-        write_predictions(folder / f"{result}.csv", images, probabilities)
+        outputs = grader.grade(examples, result, np.searchsorted(index.ids, images))
+        write_predictions(folder / f"{result}.csv", images, outputs)
         predicted[result] = PredictedImages(
             images_fingerprint=index.fingerprint, preprocessing=target.preprocessing
         )
@@ -58,7 +58,7 @@ def _explain(
     if against_masks:
         # The evidence for disease, since that for "no DR" is not meant to lie on lesions.
         grids = grader.heat(examples, rows, any_retinopathy)
-        shuffled = TrainedGrader(with_shuffled_weights(grader.model), grader.device)
+        shuffled = TrainedGrader(with_shuffled_weights(grader.model), record, grader.device)
         control = shuffled.heat(examples, rows, any_retinopathy)
     else:
         rows = np.random.default_rng(0).permutation(rows)[:_SAMPLED_FOR_GRAD_CAM]

@@ -29,7 +29,10 @@ from bench.training.device import set_up_device
 
 _CODE = (
     *(f"inference/{name}.py" for name in ("counting", "segmenter", "windows")),
-    *(f"imaging/{x}.py" for x in ("decode", "field_of_view", "frame", "masks", "preprocessing")),
+    *(
+        f"imaging/{x}.py"
+        for x in ("decode", "disc", "field_of_view", "frame", "masks", "preprocessing")
+    ),
     *("stats/pixel_counts.py", "results/segmentations.py", "stages/segment.py"),
 )
 

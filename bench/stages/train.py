@@ -9,13 +9,17 @@ import torch
 from bench import layout
 from bench.config.recipe import Recipe
 from bench.console import say
-from bench.datasets.arrays import preprocessed
+from bench.datasets.arrays import TRAITS, load_view, preprocessed
+from bench.errors import InputError
+from bench.icdr import REFERABLE_FROM
 from bench.models.graders import GRADERS, Blueprint
 from bench.models.pretrained import pretrained_source
 from bench.results.record import Record, SegmenterRecord
 from bench.stages.examples import load_examples
 from bench.stages.jobs import LabelledCohort, TrainJob, run_job_path
 from bench.stages.training_data import describe_data
+from bench.stats.inputs import Floats
+from bench.training.balance import balanced_shares
 from bench.training.checkpoint import checkpoint_path, save_weights
 from bench.training.device import place, set_up_device
 from bench.training.grading import GradedExamples, GradingTask, fit_scaling
@@ -30,6 +34,11 @@ def run(name: str) -> None:
     train = _graded(job.train, recipe, set(job.held_out))
     validation = _graded(job.validation, recipe, ())
 
+    if recipe.refer_at_sensitivity and validation.grades.max() < REFERABLE_FROM:
+        raise InputError(
+            f"{name}: refer_at_sensitivity needs referable eyes, and {recipe.validate_on} has none"
+        )
+
     torch.manual_seed(job.seed)
     size, features = train.examples.images.shape[1], train.examples.features.shape[1]
     model = GRADERS.bind(recipe.model)(Blueprint(size, features, fetch_weights=True))
@@ -41,8 +50,9 @@ def run(name: str) -> None:
     checkpoint = checkpoint_path(
         name, job.model_dump(mode="json"), preprocessed(recipe.preprocessing).key
     )
-    task = GradingTask(recipe, train, validation, device)
+    task = GradingTask(recipe, train, validation, device, _shares(job, train))
     result = fit(model, task, recipe, job.seed, checkpoint)
+    model.load_state_dict(result.best_weights)
     record = Record(
         run=name,
         seed=job.seed,
@@ -51,6 +61,7 @@ def run(name: str) -> None:
         pretrained_weights=pretrained_source(model, recipe.model),
         parameters=sum(parameter.numel() for parameter in model.parameters()),
         features=features,
+        referral_threshold=task.referral_threshold(model),
         data=describe_data(job.train, job.validation),
         held_out_images=tuple(job.held_out),
         provenance=origin,
@@ -71,6 +82,13 @@ def _graded(cohort: LabelledCohort, recipe: Recipe, held_out: Collection[str]) -
     return GradedExamples.of(
         load_examples(cohort.index(), recipe.preprocessing, recipe.features), grades
     )
+
+
+def _shares(job: TrainJob, train: GradedExamples) -> Floats | None:
+    if not job.recipe.camera_balance:
+        return None
+    outlines = load_view(job.train.index(), TRAITS)["outline"][train.rows]
+    return balanced_shares(outlines, train.grades, job.recipe.camera_balance)
 
 
 def _copy_what_it_needs(job: TrainJob, folder: Path) -> None:

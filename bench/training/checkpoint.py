@@ -19,7 +19,12 @@ from bench.results.record import Epoch
 Weights = dict[str, Tensor]
 
 _CURVE = TypeAdapter(list[Epoch])
-_TRAINING_CODE = ("training/*.py", "models/*.py", "imaging/augmentation.py")
+_TRAINING_CODE = (
+    "training/*.py",
+    "models/*.py",
+    "imaging/augmentation.py",
+    "imaging/drawn_lesions.py",
+)
 
 
 @dataclass

@@ -12,9 +12,13 @@ from torch import Tensor, nn
 from bench.config.recipe import Recipe
 from bench.console import progress
 from bench.icdr import GRADES
+from bench.imaging.drawn_lesions import draw_lesions
 from bench.models.graders import BackboneGrader
 from bench.models.parts import FittedStandardise
 from bench.stats.agreement import confusion_matrix, qwk
+from bench.stats.decisions import decide, threshold_for
+from bench.stats.inputs import Floats
+from bench.training.balance import draw_evenly
 from bench.training.batches import as_input, augmenter, in_batches, to_device
 from bench.training.device import explaining_memory
 from bench.training.loop import Rows
@@ -23,6 +27,7 @@ from bench.training.losses import LOSSES
 # Small batches stay in the cache. Below this, one thread takes a slow path for 1x1 convolutions.
 _CPU_BATCH = 16
 _GPU_PIXELS = 128 * 224**2
+_MIRRORS = ([2, 3], [2], [3])  # the axes to flip, for each view after the first
 
 
 @dataclass(frozen=True)
@@ -66,22 +71,31 @@ class GradingTask:
         train: GradedExamples,
         validation: GradedExamples,
         device: torch.device,
+        shares: Floats | None = None,
     ) -> None:
+        """`shares` is how much of an epoch each training row makes up. None draws each once."""
         self.device = device
+        self._recipe = recipe
+        self._shares = shares
         self._train = train
         self._validation = validation
-        self._batch_size = recipe.batch_size
         self._augment = augmenter(recipe.augmentation)
         counts = torch.from_numpy(np.bincount(train.grades, minlength=GRADES)).float()
         self._criterion = LOSSES.bind(recipe.loss)(counts).to(device)
         self._unweighted = LOSSES.bind(recipe.loss)(torch.ones(GRADES)).to(device)
 
     def batches(self, rng: np.random.Generator) -> list[Rows]:
-        return in_batches(rng.permutation(len(self._train.rows)), self._batch_size)
+        rows = rng.permutation(len(self._train.rows))
+        if self._shares is not None:
+            rows = rng.permutation(rows[draw_evenly(self._shares[rows], rng)])
+        return in_batches(rows, self._recipe.batch_size)
 
     def loss(self, model: nn.Module, rows: Rows) -> Tensor:
         images, features = self._train.examples.batch(self._train.rows[rows], self.device)
         grades = to_device(self._train.grades[rows], self.device)
+        if self._recipe.drawn_lesions:
+            with torch.autocast(self.device.type, enabled=False):
+                images, grades = draw_lesions(images, grades, self._recipe.drawn_lesions)
         loss: Tensor = self._criterion(model(self._augment(images), features), grades)
         return loss
 
@@ -89,8 +103,17 @@ class GradingTask:
         data = self._validation
         logits = infer(model, data.examples, self.device, "Validating", data.rows)
         loss = self._unweighted(logits, to_device(data.grades, self.device)).item()
-        kappa = float(qwk(confusion_matrix(data.grades, logits.argmax(1).cpu().numpy())))
+        graded = decide(as_probabilities(logits.nan_to_num()), self._recipe.grade_by).grade
+        assert graded is not None
+        kappa = float(qwk(confusion_matrix(data.grades, graded)))
         return {"loss": loss, "qwk": None if np.isnan(kappa) else kappa}
+
+    def referral_threshold(self, model: nn.Module) -> float | None:
+        data, recipe = self._validation, self._recipe
+        if recipe.refer_at_sensitivity is None:
+            return None
+        logits = infer(model, data.examples, self.device, "Validating", data.rows, recipe.views)
+        return threshold_for(recipe.refer_at_sensitivity, data.grades, as_probabilities(logits))
 
 
 def fit_scaling(model: nn.Module, train: GradedExamples) -> None:
@@ -119,10 +142,23 @@ def infer(
     device: torch.device,
     title: str | None,
     rows: Rows | None = None,
+    views: int = 1,
 ) -> Tensor:
     """Logits (rows, 5), always in float32. Without `rows`, of every example."""
     model.eval()
     rows = np.arange(len(examples)) if rows is None else rows
     size = examples.batch_size(device)
     starts = progress(range(0, len(rows), size), title)
-    return torch.cat([model(*examples.batch(rows[at : at + size], device)) for at in starts])
+    batches = (examples.batch(rows[at : at + size], device) for at in starts)
+    return torch.cat([over_views(model, *batch, views) for batch in batches])
+
+
+def over_views(model: nn.Module, images: Tensor, features: Tensor, views: int) -> Tensor:
+    """The mean logits of an image and its mirror images."""
+    mirrored = (model(images.flip(axes), features) for axes in _MIRRORS[: views - 1])
+    logits: Tensor = sum(mirrored, model(images, features)) / views
+    return logits
+
+
+def as_probabilities(logits: Tensor) -> Floats:
+    return logits.cpu().double().softmax(dim=1).numpy()

@@ -3,12 +3,13 @@ import pytest
 
 from bench.errors import InputError
 from bench.results.predictions import read_predictions, write_predictions
+from bench.stats.inputs import Outputs
 
 
 def test_a_written_file_reads_back_with_its_names_and_tiny_probabilities(tmp_path):
     images = ["007", "train/IDRiD_001", "=1+1", "a, b", "'quoted", "-x", "scan.png", 'say "a"']
     probabilities = np.random.default_rng(0).dirichlet(np.full(5, 0.1), len(images))
-    write_predictions(tmp_path / "p.csv", images, probabilities)
+    write_predictions(tmp_path / "p.csv", images, Outputs.complete(probabilities=probabilities))
     header, *rows = (tmp_path / "p.csv").read_text().splitlines()
     assert header == "image,predicted,refer,score,p0,p1,p2,p3,p4"
     assert not any(row.startswith(("=", "-")) for row in rows)
