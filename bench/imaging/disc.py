@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from bench.imaging.decode import Pixels
 from bench.imaging.field_of_view import field_of_view
@@ -48,3 +49,11 @@ class Disc:
         size = max(1, round(self.width * width)), max(1, round(self.height * height))
         shift = np.array([[1, 0, -left], [0, 1, -top]], np.float64)
         return np.asarray(cv2.warpAffine(image, shift, size, flags=cv2.INTER_NEAREST), np.uint8)
+
+    def put_back(self, grid: NDArray[np.float64]) -> NDArray[np.float64]:
+        """A square grid over the disc, as one twice as fine over the whole frame."""
+        centres = (np.arange(2 * len(grid)) + 0.5) / (2 * len(grid))
+        x, y = np.meshgrid((centres - self.left) / self.width, (centres - self.top) / self.height)
+        across, down = (np.asarray(share * len(grid) - 0.5, np.float32) for share in (x, y))
+        values = cv2.remap(grid, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return np.where(np.hypot(x - 0.5, y - 0.5) <= 0.5, values, 0)

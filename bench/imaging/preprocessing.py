@@ -1,11 +1,13 @@
 """Preprocessing steps. Each takes an RGB image and returns a new one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Annotated, Literal
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
+from numpy.typing import NDArray
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from bench.config.recipe import Step, Steps
@@ -18,7 +20,6 @@ EdgeShare = Annotated[float, Field(gt=0, lt=0.5)]
 KernelSize = Literal[3, 5, 7, 9]
 
 _INTERPOLATIONS = {"area": cv2.INTER_AREA, "bilinear": cv2.INTER_LINEAR}
-_CROPS = ("crop_top_and_bottom", "fit_disc")
 _GREY = 128
 
 
@@ -186,9 +187,20 @@ def photograph_preprocessor(steps: Steps) -> Callable[[Photograph], Pixels]:
     return lambda photograph: preprocess(photograph.whole())
 
 
-def keeps_frame(steps: Steps) -> bool:
-    """Whether the result still spans the whole photograph, so that a map of one fits the other."""
-    return not any(step.name in _CROPS for step in steps)
+def over_frames(
+    steps: Steps, grids: NDArray[np.float64], photographs: Sequence[Path]
+) -> NDArray[np.float64] | None:
+    """Grids (photographs, any, side, side) over the steps' results, as grids over whole frames.
+
+    None if the steps crop the photographs in a way that is not put back.
+    """
+    names = [step.name for step in steps]
+    if "crop_top_and_bottom" in names:
+        return None
+    if "fit_disc" not in names:
+        return grids
+    discs = (Disc.of(Photograph(path).reduced()) for path in photographs)
+    return np.array([[*map(disc.put_back, own)] for disc, own in zip(discs, grids, strict=True)])
 
 
 def output_size(steps: Steps) -> int | None:

@@ -13,7 +13,7 @@ from bench.datasets.decoding import each_photograph
 from bench.errors import InputError
 from bench.imaging.decode import Photograph, Pixels
 from bench.imaging.overlays import heat_strip, save_picture
-from bench.imaging.preprocessing import keeps_frame, photograph_preprocessor
+from bench.imaging.preprocessing import photograph_preprocessor
 from bench.imaging.quality import measure_quality, quality_flags
 from bench.imaging.spectrum import fft_bands
 from bench.inference.grad_cam import predicted_grade
@@ -63,8 +63,10 @@ def grade_folder(
             rows[image] = [*row, "; ".join(x.flags)]
             flagged += bool(x.flags)
         if grad_cam:
-            grids = grader.heat(examples, np.arange(len(read)), predicted_grade)
-            if grids is None or not keeps_frame(record.recipe.preprocessing):
+            grids = grader.heat(
+                examples, [paths[x] for x in read], np.arange(len(read)), predicted_grade
+            )
+            if grids is None:
                 raise InputError(
                     f"{record.run} has no map over the whole photograph; leave out --grad-cam"
                 )

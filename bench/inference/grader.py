@@ -1,6 +1,7 @@
 """A trained grader: its answers, its Grad-CAM grids, and what it costs."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from bench import layout
 from bench.errors import InputError
-from bench.imaging.preprocessing import output_size
+from bench.imaging.preprocessing import output_size, over_frames
 from bench.inference.grad_cam import Target, grad_cam
 from bench.models.graders import GRADERS, Blueprint
 from bench.results.record import Cost, Record
@@ -48,15 +49,18 @@ class TrainedGrader:
         return decide(as_probabilities(logits), self._recipe.grade_by, self._threshold)
 
     @explaining_memory()
-    def heat(self, examples: Examples, rows: Rows, target: Target) -> Floats | None:
-        """(rows, branches, height, width), or None for a model that has no such grids."""
+    def heat(
+        self, examples: Examples, photographs: Sequence[Path], rows: Rows, target: Target
+    ) -> Floats | None:
+        """(rows, branches, height, width) over whole frames, or None if the run has no such map."""
         size, grids = examples.batch_size(self.device), []
         for at in range(0, len(rows), size):
             grid = grad_cam(self.model, *examples.batch(rows[at : at + size], self.device), target)
             if grid is None:
                 return None
             grids.append(grid.cpu().numpy())
-        return np.concatenate(grids, dtype=np.float64)
+        joined = np.concatenate(grids, dtype=np.float64)
+        return over_frames(self._recipe.preprocessing, joined, [photographs[row] for row in rows])
 
     @torch.no_grad()
     @explaining_memory()

@@ -4,7 +4,6 @@ import numpy as np
 
 from bench import layout
 from bench.console import say
-from bench.imaging.preprocessing import keeps_frame
 from bench.inference.grad_cam import any_retinopathy, predicted_grade, with_shuffled_weights
 from bench.inference.grader import TrainedGrader
 from bench.results.heat import Heat, heat_path
@@ -38,11 +37,10 @@ def run(name: str) -> None:
         )
         cost = cost or grader.cost(examples)
         say(f"{name}: predicted {result}")
-    if keeps_frame(record.recipe.preprocessing):
-        for cohort in job.sampled:
-            _explain(grader, record, cohort, against_masks=False)
-        for cohort in job.masked:
-            _explain(grader, record, cohort, against_masks=True)
+    for cohort in job.sampled:
+        _explain(grader, record, cohort, against_masks=False)
+    for cohort in job.masked:
+        _explain(grader, record, cohort, against_masks=True)
     # Last, so that a folder with a record is a finished one.
     record.model_copy(update={"predicted": predicted, "cost": cost}).write(
         folder / layout.RECORD_NAME
@@ -54,15 +52,16 @@ def _explain(
 ) -> None:
     index = cohort.index()
     examples = load_examples(index, record.recipe.preprocessing, record.recipe.features)
+    paths = [entry.path for entry in index.images]
     rows, control = np.arange(len(examples)), None
     if against_masks:
         # The evidence for disease, since that for "no DR" is not meant to lie on lesions.
-        grids = grader.heat(examples, rows, any_retinopathy)
+        grids = grader.heat(examples, paths, rows, any_retinopathy)
         shuffled = TrainedGrader(with_shuffled_weights(grader.model), record, grader.device)
-        control = shuffled.heat(examples, rows, any_retinopathy)
+        control = shuffled.heat(examples, paths, rows, any_retinopathy)
     else:
         rows = np.random.default_rng(0).permutation(rows)[:_SAMPLED_FOR_GRAD_CAM]
-        grids = grader.heat(examples, rows, predicted_grade)
+        grids = grader.heat(examples, paths, rows, predicted_grade)
     if grids is not None:
         heat = Heat([index.images[row].image for row in rows], grids, control)
         heat.write(heat_path(record.run, cohort.cohort), record.synthetic)

@@ -3,7 +3,7 @@ import torch
 from torch.nn.functional import affine_grid, grid_sample
 
 from bench.config.load import load_study
-from bench.imaging.augmentation import AUGMENTATIONS, brightness, rotate, zoom
+from bench.imaging.augmentation import AUGMENTATIONS, brightness, cut_bands, rotate, sharpness, zoom
 from tests.workspaces import ROOT
 
 STUDY = load_study(ROOT / "params.yaml")
@@ -57,3 +57,20 @@ def test_turning_is_torchs_affine_resampling(probability):
     torch.set_rng_state(state)
     turned = rotate(images.clone(), degrees=180, probability=probability)
     assert (turned - grid_sample(images, grid, align_corners=False)).abs().max() < 1e-4
+
+
+def test_what_leaves_the_picture_is_filled_in_the_colours_and_empty_in_the_masks():
+    turned = rotate(torch.ones(50, 4, 20, 20), degrees=1, zoom=(0.5, 0.6), fill=0.5, probability=1)
+    cut = cut_bands(torch.ones(50, 4, 20, 20), most=0.2, fill=0.5, probability=1)
+    for images in (turned, cut):
+        assert (images[:, :, 0, 0] == torch.tensor([0.5, 0.5, 0.5, 0])).all()
+        assert images[:, :, 10, 10].min() == pytest.approx(1)
+    assert set((cut[:, 3, :10, 0] == 0).sum(1).tolist()) == {2, 3, 4}
+
+
+def test_sharpness_scales_detail_and_leaves_even_areas():
+    images = torch.full((1, 3, 9, 9), 0.4)
+    images[..., 4, 4] = 0.56
+    for factor, peak in ((0, 0.44), (2, 0.68)):
+        found = sharpness(images.clone(), low=factor, high=factor, probability=1)
+        assert found[0, 0, [4, 0], [4, 0]].tolist() == pytest.approx([peak, 0.4])

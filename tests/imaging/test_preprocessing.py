@@ -5,7 +5,7 @@ import pytest
 from bench.config.load import load_study
 from bench.config.recipe import Step
 from bench.imaging.field_of_view import field_of_view
-from bench.imaging.preprocessing import PREPROCESSING, preprocessor
+from bench.imaging.preprocessing import PREPROCESSING, normalise_contrast, preprocessor
 from tests.samples import photograph
 from tests.workspaces import ROOT
 
@@ -90,3 +90,18 @@ def test_subtracting_the_background_hides_exposure_and_uneven_light():
     for light in (0.5, np.linspace(0.8, 1, 400)[:, None]):
         changed = subtract((IMAGE * light).astype(np.uint8))
         assert np.abs(changed - plain).mean() < 0.3 * np.abs(plain - 128).mean()
+
+
+def test_normalising_the_contrast_undoes_haze():
+    detail = np.zeros((60, 60, 3))
+    detail[10:50, 10:50] = np.random.default_rng(0).normal(size=(40, 40, 3))
+    for sd in (6, 30):
+        image = np.rint(128 + sd * detail).clip(0, 255).astype(np.uint8)
+        found = normalise_contrast(image, spread=9) - 128.0
+        assert np.median(np.abs(found[10:50, 10:50, 1])) == pytest.approx(9, abs=1)
+        assert not found[:10].any()
+
+
+@pytest.mark.parametrize("image", [0 * IMAGE, 0 * IMAGE + 90, IMAGE[200:201, 200:201]])
+def test_robust_makes_grey_of_a_blank_photograph(image):
+    assert np.abs(published("robust", image=image) - 128.0).mean() < 3

@@ -21,6 +21,7 @@ from bench.models.graders import (
     mlp_grader,
     timm_grader,
 )
+from bench.models.parts import OrdinalLogits
 from bench.training.grading import Examples, GradedExamples, fit_scaling
 from tests.workspaces import ROOT
 
@@ -127,3 +128,12 @@ def test_weights_that_cannot_load_are_an_error_not_a_random_start():
 def test_a_users_model_is_tried_before_training(factory, message):
     with pytest.raises(InputError, match=message):
         custom_grader(Blueprint(4), factory=factory)
+
+
+def test_an_ordinal_head_moves_only_to_higher_grades_as_severity_rises():
+    head = OrdinalLogits(1)
+    nn.init.ones_(head.severity.weight), nn.init.zeros_(head.severity.bias)
+    assert head(torch.arange(5.0)[:, None]).argmax(1).tolist() == [0, 1, 2, 3, 4]
+    nn.init.normal_(head.offsets)
+    at_most = head(torch.linspace(-3, 3, 50)[:, None]).double().softmax(1).cumsum(1)
+    assert (at_most[:, :4].diff(dim=0) < 0).all()

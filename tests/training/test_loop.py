@@ -12,7 +12,7 @@ from bench.imaging.preprocessing import preprocessor
 from bench.models.graders import GRADERS, Blueprint
 from bench.training.checkpoint import copy_weights
 from bench.training.device import place
-from bench.training.grading import Examples, GradedExamples, GradingTask
+from bench.training.grading import Examples, GradedExamples, GradingTask, over_views
 from bench.training.loop import fit
 from bench.training.losses import cross_entropy
 from bench.training.optimisation import adam, plateau
@@ -146,3 +146,15 @@ def test_l2_reaches_only_the_weights_of_dense_layers():
     moments = [optimiser.state[x]["exp_avg"] for x in model.parameters()]
     assert [bool(x.any()) for x in moments] == [False, False, True, False]
     torch.testing.assert_close(moments[2], 0.1 * penalty_gradient)
+
+
+def test_views_make_the_answer_the_same_for_a_mirror_image():
+    model, images = set_up(TINY)[0].eval(), torch.rand(2, 3, 64, 64)
+
+    def change(views):
+        plain, mirrored = (
+            over_views(model, x, torch.zeros(2, 0), views) for x in (images, images.flip(3))
+        )
+        return (plain - mirrored).abs().max()
+
+    assert change(4) < change(1) / 100
