@@ -3,9 +3,16 @@
 import math
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from bench.config.base import Name, Settings
 from bench.config.recipe import Step
@@ -52,5 +59,16 @@ class Cohort(Settings):
     role: Role
     parts: tuple[str, ...] | None = None  # None takes the whole dataset
     masks: bool = False  # for segmenters and for scoring Grad-CAM, and not for grading
+    may_train: bool = False  # an external test cohort, for the variants that leave it alone
     exclude_flagged: bool = False  # by the quality screen
     note: str = ""  # shown under the cohort's leaderboard
+
+    @model_validator(mode="after")
+    def _check_training(self) -> Self:
+        if self.may_train and (self.role != Role.EXTERNAL_TEST or self.masks):
+            raise ValueError("may_train is for external test cohorts without masks")
+        return self
+
+    @property
+    def lends_grades(self) -> bool:
+        return not self.masks and (self.role == Role.TRAIN or self.may_train)

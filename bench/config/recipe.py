@@ -1,6 +1,6 @@
 """How a grader is trained and probed. Recipes are data: no code knows a variant by name."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -64,6 +64,18 @@ class Features(Settings):
 
     lesions_from: RunName | None = None  # a segmenter's run
     fft_bands: bool = False
+    # With this cohort, the lesions stay out of the network. A model fitted on it joins the two.
+    fit_on: Name | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.fit_on and (self.fft_bands or not self.lesions_from):
+            raise ValueError("fit_on needs lesions_from, and takes no fft_bands")
+        return self
+
+    @property
+    def in_the_network(self) -> "Features":
+        return Features() if self.fit_on else self
 
 
 class Recipe(Training):
@@ -73,10 +85,15 @@ class Recipe(Training):
     features: Features = Features()
     camera_balance: Share = 0  # 1 draws each camera's healthy and diseased eyes equally often
     drawn_lesions: Share = 0  # of the training images
+    train_size: PositiveInt | None = None  # the side that training images shrink to
     select_by: Literal["qwk", "loss", "last"]
     views: Literal[1, 2, 4] = 1  # mirror images, averaged in prediction
     grade_by: GradeBy = "likeliest"
     refer_at_sensitivity: Annotated[float, Field(gt=0, le=1)] | None = None  # on validate_on
+
+    @property
+    def of_the_network(self) -> "Recipe":
+        return self.model_copy(update={"features": self.features.in_the_network})
 
 
 class Variant(Recipe):

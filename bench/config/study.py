@@ -77,8 +77,9 @@ class Study(Settings):
         """The cohorts whose images trained a variant or its segmenter, or chose an epoch."""
         if recipe := self.variants.get(variant):
             run = recipe.features.lesions_from
-            segmenters = [self.segmenters[variant_of(run)].train_on] if run else []
-            return recipe.train_on, recipe.validate_on, *segmenters
+            others = self.segmenters[variant_of(run)].training_cohorts if run else ()
+            seen = recipe.train_on, recipe.validate_on, recipe.features.fit_on, *others
+            return tuple(dict.fromkeys(filter(None, seen)))
         return tuple(
             name
             for name, cohort in self.cohorts.items()
@@ -86,12 +87,18 @@ class Study(Settings):
             and cohort.role in (Role.TRAIN, Role.VALIDATION)
         )
 
+    def borrowed_by(self, variant: str) -> list[str]:
+        """The test cohorts that train a part of the variant, which therefore cannot predict them."""
+        seen = self.cohorts_seen_by(variant) if variant in self.variants else ()
+        return [x for x in seen if self.cohorts[x].may_train]
+
     def cohorts_of(self, name: str, masks: bool = False) -> tuple[str, ...]:
         """The cohorts that a variant or a segmenter lists, or else all but training ones."""
         settings = self.variants.get(name) or self.segmenters.get(name)
         listed = settings.cohorts if settings else None
         if listed is None:
             listed = tuple(x for x, cohort in self.cohorts.items() if cohort.role != Role.TRAIN)
+            listed = tuple(x for x in listed if x not in self.borrowed_by(name))
         return tuple(x for x in listed if self.cohorts[x].masks == masks)
 
     def masked_cohorts_of(self, run: str) -> tuple[str, ...]:
@@ -145,7 +152,7 @@ class Study(Settings):
             for name, x in self.variants.items()
             if x.features.lesions_from == run
             for cohort in (
-                x.train_on,
+                x.features.fit_on or x.train_on,
                 x.validate_on,
                 *self.cohorts_of(name),
                 *self.cohorts_of(name, masks=True),

@@ -1,6 +1,6 @@
 """A cohort as prepare leaves it: an index of its images, and apart from it, their labels."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +36,11 @@ class ImageIndex(Settings):
     @property
     def fingerprint(self) -> str:
         return digest([(entry.image, entry.sha256) for entry in self.images])
+
+    def only(self, images: Collection[str]) -> "ImageIndex":
+        return ImageIndex(
+            cohort=self.cohort, images=tuple(x for x in self.images if x.image in images)
+        )
 
 
 class LabelTable(Settings):

@@ -83,6 +83,11 @@ class EvaluateJob(Settings):
     validate_on: str | None  # None for an imported model
 
 
+class HealthyEyes(Settings):
+    cohort: CohortImages
+    images: list[str]
+
+
 class TrainSegmenterJob(Settings):
     recipe: SegmenterRecipe
     seed: int
@@ -90,6 +95,7 @@ class TrainSegmenterJob(Settings):
     cohort: LabelledCohort
     training: list[str]  # images
     held_out: list[str]
+    healthy: list[HealthyEyes]
 
 
 class SegmentTarget(Settings):

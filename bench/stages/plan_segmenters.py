@@ -8,10 +8,11 @@ from bench.config.study import Study
 from bench.datasets.prepared import Prepared
 from bench.datasets.splits import keep_together
 from bench.errors import InputError
-from bench.results.copies import copies_within
+from bench.results.copies import copies_in, copies_within
 from bench.stages.jobs import (
     CohortImages,
     EvaluateLesionsJob,
+    HealthyEyes,
     LabelledCohort,
     SegmentJob,
     SegmentTarget,
@@ -58,7 +59,19 @@ def _train_job(study: Study, run: str) -> TrainSegmenterJob:
         cohort=cohort,
         training=[x for x in images if split == Split.ALL or x not in held_out],
         held_out=held_out,
+        healthy=[_healthy_eyes(study, *asked, seed) for asked in recipe.healthy_eyes.items()],
     )
+
+
+def _healthy_eyes(study: Study, name: str, count: int, seed: int) -> HealthyEyes:
+    """Drawn from grade 0, but never a copy of an image that segmenters are scored on."""
+    cohort = CohortImages.fingerprinted(Prepared.of(study, name))
+    copies = copies_in(name, [x for x, other in study.cohorts.items() if other.masks])
+    healthy = [x.image for x in cohort.labels().labels() if x.grade == 0 and x.image not in copies]
+    if len(healthy) < count:
+        raise InputError(f"healthy_eyes asks for {count} of {name}, which has {len(healthy)}")
+    drawn = np.random.default_rng(seed).choice(healthy, count, replace=False)
+    return HealthyEyes(cohort=cohort, images=sorted(drawn.tolist()))
 
 
 def _hold_out(cohort: Prepared, count: int, seed: int | None) -> list[str]:

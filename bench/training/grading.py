@@ -96,6 +96,8 @@ class GradingTask:
         if self._recipe.drawn_lesions:
             with torch.autocast(self.device.type, enabled=False):
                 images, grades = draw_lesions(images, grades, self._recipe.drawn_lesions)
+        if size := self._recipe.train_size:
+            images = nn.functional.interpolate(images, size, mode="bilinear")
         loss: Tensor = self._criterion(model(self._augment(images), features), grades)
         return loss
 
