@@ -89,6 +89,7 @@ stages:
       - data/pooled
       - results/audit
       - ${code}/stages/plan_segmenters.py
+      - ${code}/stages/overlap.py
       - ${code}/stages/recorded.py
       - ${code}/stages/jobs.py
       - ${code}/datasets
@@ -224,6 +225,7 @@ stages:
       - results/audit
       - results/segmentations
       - ${code}/stages/plan.py
+      - ${code}/stages/overlap.py
       - ${code}/stages/recorded.py
       - ${code}/stages/jobs.py
       - ${code}/datasets
@@ -251,6 +253,7 @@ stages:
         - ${code}/training/optimisation.py
         - ${code}/training/provenance.py
         - ${code}/models/graders.py
+        - ${code}/models/lesion_stage.py
         - ${code}/models/parts.py
         - ${code}/models/pretrained.py
         - ${code}/datasets/arrays.py
@@ -267,6 +270,7 @@ stages:
         - ${code}/stats/cameras.py
         - ${code}/stats/decisions.py
         - ${code}/stats/inputs.py
+        - ${code}/stats/ordinal.py
         - ${code}/results/documents.py
         - ${code}/results/record.py
         - ${code}/results/segmentations.py

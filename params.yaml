@@ -201,6 +201,11 @@ variants:
     grade_by: expected
     refer_at_sensitivity: 0.9
 
+  robust-lesion:
+    <<: *robust
+    description: robust's severity, joined with the lesions that screening-unet finds.
+    features: {lesions_from: screening-unet/seed42, fit_on: idrid}
+
   outline-only:
     description: Sees only the shape of the field of view, and nothing of the retina.
     floor: true

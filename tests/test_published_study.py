@@ -39,6 +39,8 @@ def test_every_recorded_run_opens_whole_and_matches_its_recipe():
 def test_the_comparison_covers_every_run():
     variants = read_json(layout.COMPARISON)["variants"]
     compared = {f"{name}/{run}" for name in variants for run in variants[name]["runs"]}
+    ablations = [x for variant in variants.values() for x in variant["ablations"]]
+    compared |= {f"{x['variant']}/{run}" for x in ablations for run in x["runs"]}
     assert compared == set(load_study().runs.all)
 
 

@@ -37,6 +37,10 @@ def _unknown_names(study: Study) -> Iterator[str]:
         cohorts += filter(None, [variant.features.fit_on])
         yield from check(key, "cohort", cohorts, study.cohorts)
         yield from check(key, "probe", variant.probes, study.probes)
+        whole = [x for x, other in study.variants.items() if not other.ablation_of]
+        yield from check(
+            f"{key}.ablation_of", "variant", filter(None, [variant.ablation_of]), whole
+        )
         if run := variant.features.lesions_from:
             yield from check(f"{key}.features", "segmenter", [variant_of(run)], study.segmenters)
             if name in map(variant_of, study.runs.all):
@@ -85,9 +89,7 @@ def _leaks(study: Study) -> Iterator[str]:
             yield f"segmenters.{name}.cohorts: leave out {segmenter.train_on}, which trains it"
     for name, cohort in study.cohorts.items():
         for other_name, other in study.cohorts.items():
-            if name >= other_name or cohort.dataset != other.dataset or cohort.role == other.role:
-                continue
-            if cohort.parts is None or other.parts is None or set(cohort.parts) & set(other.parts):
+            if name < other_name and cohort.role != other.role and cohort.overlaps(other):
                 yield f"cohorts: {name} and {other_name} share images; give them different parts"
 
 
@@ -109,6 +111,9 @@ def _misfits(study: Study) -> Iterator[str]:
     for run in study.runs.live:
         if fold_of(run) is None and (seed_of(run) is None or split_of(run) != Split.LAST):
             yield f"runs.live: name {run} after its seed, as in seed42, or fold0 to fold{FOLDS - 1}"
+    for run in filter(study.is_fold, study.runs.live):
+        if study.variants[variant_of(run)].features.fit_on:
+            yield f"runs.live: {run} is a fold, and a variant with fit_on has none"
     for run in study.segmenter_runs.all:
         if seed_of(run) is None:
             yield f"segmenter_runs: name {run} like seed42, seed42-random or seed42-all"

@@ -72,3 +72,8 @@ class Cohort(Settings):
     @property
     def lends_grades(self) -> bool:
         return not self.masks and (self.role == Role.TRAIN or self.may_train)
+
+    def overlaps(self, other: "Cohort") -> bool:
+        if self.parts is None or other.parts is None:
+            return self.dataset == other.dataset
+        return self.dataset == other.dataset and not set(self.parts).isdisjoint(other.parts)

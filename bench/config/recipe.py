@@ -73,10 +73,6 @@ class Features(Settings):
             raise ValueError("fit_on needs lesions_from, and takes no fft_bands")
         return self
 
-    @property
-    def in_the_network(self) -> "Features":
-        return Features() if self.fit_on else self
-
 
 class Recipe(Training):
     """Everything but the seed and the data that decides a grader's answers."""
@@ -91,10 +87,6 @@ class Recipe(Training):
     grade_by: GradeBy = "likeliest"
     refer_at_sensitivity: Annotated[float, Field(gt=0, le=1)] | None = None  # on validate_on
 
-    @property
-    def of_the_network(self) -> "Recipe":
-        return self.model_copy(update={"features": self.features.in_the_network})
-
 
 class Variant(Recipe):
     """A recipe, and what its runs are asked to predict."""
@@ -102,6 +94,9 @@ class Variant(Recipe):
     description: str = ""
     floor: bool = False  # a control that sees no disease, which any real grader must beat
     shortened: str = ""  # how it falls short of the recipe that it stands for
+    post_hoc: bool = False  # changed after its test results were seen
+    ablation_of: Name | None = None
+    note: str = ""  # shown under the leaderboards
     cohorts: tuple[Name, ...] | None = None
     probes: tuple[Name, ...] = ()
 

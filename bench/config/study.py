@@ -88,9 +88,10 @@ class Study(Settings):
         )
 
     def borrowed_by(self, variant: str) -> list[str]:
-        """The test cohorts that train a part of the variant, which therefore cannot predict them."""
+        """The test cohorts with images that may train a part of the variant."""
         seen = self.cohorts_seen_by(variant) if variant in self.variants else ()
-        return [x for x in seen if self.cohorts[x].may_train]
+        lent = [self.cohorts[x] for x in seen if self.cohorts[x].may_train]
+        return [name for name, cohort in self.cohorts.items() if any(map(cohort.overlaps, lent))]
 
     def cohorts_of(self, name: str, masks: bool = False) -> tuple[str, ...]:
         """The cohorts that a variant or a segmenter lists, or else all but training ones."""

@@ -75,4 +75,4 @@ def _lesions(kind: _Kind, count: int, image: Tensor) -> Tensor:
     offsets = (positions - centre[..., None]) / radius[..., None]
     down, across = (-offsets.square().clamp(max=30) / 2).exp()
     across = across * uniform(*kind.strength, count, 1, 1)
-    return (down.flatten(0, 1).T @ across.flatten(0, 1)).clamp(max=kind.strength[1])
+    return torch.einsum("lsy,lsx->yx", down, across).clamp(max=kind.strength[1])

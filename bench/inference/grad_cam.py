@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from bench.models.graders import BackboneGrader
+from bench.models.lesion_stage import LesionStage
 
 Target = Callable[[Tensor], Tensor]  # from logits (batch, 5) to what is explained (batch,)
 
@@ -21,6 +22,8 @@ def any_retinopathy(logits: Tensor) -> Tensor:
 
 def grad_cam(model: nn.Module, images: Tensor, features: Tensor, target: Target) -> Tensor | None:
     """(batch, branches, rows, columns), from 0 up. None unless every branch ends in one grid."""
+    if isinstance(model, LesionStage):
+        model, features = model.network, features[:, :0]
     if not isinstance(model, BackboneGrader):
         return None
     with torch.no_grad():

@@ -22,12 +22,12 @@ from bench.inference.segmenter import TrainedSegmenter
 from bench.results.documents import as_json
 from bench.results.predictions import COLUMNS, UNGRADABLE_ROW, prediction_rows
 from bench.results.record import Record, SegmenterRecord
+from bench.results.segmentations import feature_names
 from bench.tables.cells import as_cell
 from bench.tables.writing import refuse_other_table, write_table
 from bench.training.device import set_up_device
 from bench.training.grading import Examples
 
-_HEADER = [*COLUMNS, "flags"]
 _AT_ONCE = 128  # a whole number of batches, so that they are the pipeline's batches
 _GRAD_CAM_SIDE = 512
 
@@ -43,24 +43,33 @@ def grade_folder(
     folder: Path, record: Record, paths: Mapping[str, Path], out: Path, grad_cam: Path | None
 ) -> list[str]:
     """Write the table. Returns why each unreadable photograph was so; its row says to refer."""
-    refuse_other_table(out, _HEADER)
+    segmenter = _segmenter_record(folder, record)
+    lesions = feature_names(segmenter.recipe.lesions) if segmenter else []
+    header = [*COLUMNS, *lesions, "flags"]
+    refuse_other_table(out, header)
     grader = TrainedGrader.load(folder, record, set_up_device())
     seen = zip(
-        paths, each_photograph([*paths.values()], _reader(folder, record), "Grading"), strict=True
+        paths,
+        each_photograph([*paths.values()], _reader(folder, record, segmenter), "Grading"),
+        strict=True,
     )
     rows: dict[str, list[object]] = {}
     unreadable, flagged = [], 0
     while chunk := dict(islice(seen, _AT_ONCE)):
         read = {image: x for image, x in chunk.items() if isinstance(x, _Seen)}
         unreadable += [str(x) for x in chunk.values() if isinstance(x, InputError)]
-        rows |= {image: [*UNGRADABLE_ROW, "unreadable"] for image in chunk}
+        rows |= {image: [*UNGRADABLE_ROW, *[""] * len(lesions), "unreadable"] for image in chunk}
         if not read:
             continue
         features = np.array([x.features for x in read.values()], np.float32)
         examples = Examples(np.array([x.pixels for x in read.values()]), features)
         cells = prediction_rows(grader.grade(examples, None))
         for (image, x), row in zip(read.items(), cells, strict=True):
-            rows[image] = [*row, "; ".join(x.flags)]
+            rows[image] = [
+                *row,
+                *(f"{value:.6g}" for value in x.features[: len(lesions)]),
+                "; ".join(x.flags),
+            ]
             flagged += bool(x.flags)
         if grad_cam:
             grids = grader.heat(
@@ -73,31 +82,35 @@ def grade_folder(
             for image, grid in zip(read, grids, strict=True):
                 strip = heat_strip(Photograph(paths[image]).reduced(), grid, _GRAD_CAM_SIDE)
                 save_picture(grad_cam / f"{image}.grad-cam.jpg", strip)
-    write_table(out, _HEADER, ([as_cell(image), *cells] for image, cells in rows.items()))
+    write_table(out, header, ([as_cell(image), *cells] for image, cells in rows.items()))
     if flagged:
         say(f"The quality screen flagged {flagged:,} of the {len(paths):,} photographs")
     return unreadable
 
 
-def _reader(folder: Path, record: Record) -> Callable[[Photograph], _Seen]:
+def _segmenter_record(folder: Path, record: Record) -> SegmenterRecord | None:
+    if not (run := record.recipe.features.lesions_from):
+        return None
+    if not (within := folder / layout.SEGMENTER_NAME).is_dir():
+        raise InputError(
+            f"{record.run} reads the lesions that {run} finds; copy that run's folder to {within}"
+        )
+    return SegmenterRecord.read(within / layout.RECORD_NAME)
+
+
+def _reader(
+    folder: Path, record: Record, own: SegmenterRecord | None
+) -> Callable[[Photograph], _Seen]:
     """From a photograph to what the run reads of it, as its record says."""
-    preprocess, features = (
-        photograph_preprocessor(record.recipe.preprocessing),
-        record.recipe.features,
-    )
+    preprocess = photograph_preprocessor(record.recipe.preprocessing)
     measures: list[Callable[[Pixels], Iterable[float]]] = []
-    if features.lesions_from:
-        within = folder / layout.SEGMENTER_NAME
-        if not within.is_dir():
-            raise InputError(
-                f"{record.run} reads the lesions that {features.lesions_from} finds; "
-                f"copy that run's folder to {within}"
-            )
-        own = SegmenterRecord.read(within / layout.RECORD_NAME)
-        segmenter = TrainedSegmenter.load(within, own.recipe, set_up_device())
+    if own:
+        segmenter = TrainedSegmenter.load(
+            folder / layout.SEGMENTER_NAME, own.recipe, set_up_device()
+        )
         # Rounded as the features' file rounds them.
         measures.append(lambda image: as_json(segmenter.features(image, own.thresholds)))
-    if features.fft_bands:
+    if record.recipe.features.fft_bands:
         measures.append(fft_bands)
     return lambda photograph: _Seen(
         preprocess(photograph),

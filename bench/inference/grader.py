@@ -14,6 +14,7 @@ from bench.errors import InputError
 from bench.imaging.preprocessing import output_size, over_frames
 from bench.inference.grad_cam import Target, grad_cam
 from bench.models.graders import GRADERS, Blueprint
+from bench.models.lesion_stage import LesionStage
 from bench.results.record import Cost, Record
 from bench.stats.decisions import decide
 from bench.stats.inputs import Floats, Outputs
@@ -36,7 +37,11 @@ class TrainedGrader:
     def load(cls, folder: Path, record: Record, device: torch.device) -> "TrainedGrader":
         size = output_size(record.recipe.preprocessing)
         assert size is not None
-        model = GRADERS.bind(record.recipe.model)(Blueprint(size, record.features))
+        build = GRADERS.bind(record.recipe.model)
+        if record.recipe.features.fit_on:
+            model: nn.Module = LesionStage(build(Blueprint(size)), record.features)
+        else:
+            model = build(Blueprint(size, record.features))
         load_into(model, folder / layout.WEIGHTS_NAME)
         return cls(model, record, device)
 

@@ -13,7 +13,6 @@ from bench.imaging.quality import measure_quality, quality_flags
 from bench.inference.segmenter import TrainedSegmenter
 from bench.results.record import SegmenterRecord
 from bench.results.segmentations import feature_names
-from bench.stats.pixel_counts import area_and_regions
 from bench.tables.cells import as_cell
 from bench.tables.writing import write_table
 from bench.training.device import set_up_device
@@ -47,7 +46,7 @@ def segment_folder(
         for lesion, mask in masks.items():
             save_picture(out / "masks" / lesion / f"{name}.png", mask)
         save_picture(out / "overlays" / f"{name}.jpg", with_outlines(image, masks))
-        values = [f"{value:.6g}" for mask in masks.values() for value in area_and_regions(mask)]
+        values = [f"{value:.6g}" for value in segmenter.measure(image, masks)]
         rows.append([as_cell(name), *values, "; ".join(flags)])
     write_table(table, ["image", *names, "flags"], rows)
     return unreadable

@@ -11,6 +11,7 @@ from torch import nn
 from bench import layout
 from bench.config.segmenter import SegmenterRecipe
 from bench.imaging.decode import Pixels
+from bench.imaging.field_of_view import field_of_view
 from bench.imaging.frame import Frame, rescale
 from bench.imaging.masks import Mask
 from bench.imaging.preprocessing import preprocessor
@@ -75,7 +76,10 @@ class TrainedSegmenter:
         return {lesion: above(logits, thresholds[lesion]) for lesion, logits in self.logits(image)}
 
     def features(self, image: Pixels, thresholds: Mapping[Lesion, float]) -> list[float]:
-        """Each lesion's share of the image, and its number of regions."""
-        return [
-            x for mask in self.masks(image, thresholds).values() for x in area_and_regions(mask)
-        ]
+        return self.measure(image, self.masks(image, thresholds))
+
+    def measure(self, image: Pixels, masks: Mapping[Lesion, Mask]) -> list[float]:
+        """Each lesion's share of what the run segments, retina or frame, and number of regions."""
+        segmented = float(field_of_view(image).mean()) / 255 if self.recipe.diameter else 1
+        measures = map(area_and_regions, masks.values())
+        return [x for area, regions in measures for x in (area / segmented, regions)]

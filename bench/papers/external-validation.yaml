@@ -346,19 +346,31 @@ tables:
       - ["Recall", 0.63, lesions.SE.recall]
 
 # Table 10. Protocols differ, so these do not rank. `reference` marks a zero-shot QWK from APTOS.
+# From APTOS to Messidor-2, for the leaderboard.
+comparators:
+  - name: Poyrazer et al.
+    model: MedSigLIP, frozen, at 448 px. Medical pretraining, reportedly with EyePACS
+    qwk: {external: 0.719}
+    auc: {in_domain: 0.985, external: 0.915}
+  - name: Sheng et al.
+    model: Two EfficientNet-B0 branches, one above 224 px. ImageNet pretraining
+    qwk: {in_domain: 0.896, external: 0.642}
+  - name: The reproduced paper
+    model: EfficientNet-B0 at 224 px. ImageNet pretraining
+    qwk: {in_domain: 0.882, external: 0.410}
+    auc: {external: 0.791}
+
 literature:
   - study: The reproduced paper, 2026
     model: EfficientNet-B0 at 224 px, four seeds
     data: APTOS to Messidor-2
     in_domain: QWK 0.882 ± 0.009
     external: QWK 0.410 ± 0.057
-    reference: {in_domain: 0.882, external: 0.410}
   - study: Sheng et al., Front. Endocrinol., 2026
     model: Two EfficientNet-B0 branches, one at high resolution; thresholds from APTOS
     data: APTOS to Messidor-2
     in_domain: QWK 0.896 ± 0.005
     external: QWK 0.642 ± 0.036
-    reference: {in_domain: 0.896, external: 0.642}
   - study: Chilukoti et al., BMC Med. Inform. Decis. Mak., 2024
     model: EfficientNet ensembles, pretrained on EyePACS
     data: Splits within EyePACS, APTOS and Messidor-2

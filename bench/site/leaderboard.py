@@ -44,12 +44,16 @@ def mean_of(variant: Document, cohort: str | None, key: str = "qwk") -> float | 
     return mean
 
 
+def ranks(variant: Document) -> bool:
+    return not (variant["floor"] or variant["post_hoc"])
+
+
 def ranked(comparison: Document, cohort: str, key: str = "qwk") -> dict[str, Document]:
-    """The variants to which a cohort is external, the best first, and the floor last."""
+    """The variants to which a cohort is external, the best first, and the unranked last."""
 
     def order(name: str) -> tuple[bool, float]:
         mean = mean_of(comparison["variants"][name], cohort, key)
-        return comparison["variants"][name]["floor"], float("inf") if mean is None else -mean
+        return not ranks(comparison["variants"][name]), float("inf") if mean is None else -mean
 
     external = [
         k for k, v in comparison["variants"].items() if v["cohorts"].get(cohort, {}).get("external")
@@ -63,8 +67,8 @@ def finding(comparison: Document) -> str | None:
         x for x in comparison["pairs"] if comparison["cohorts"][x]["role"] == Role.EXTERNAL_TEST
     ]
     for cohort in tests:
-        variants = ranked(comparison, cohort)
-        rivals = sum(not variant["floor"] for variant in variants.values())
+        variants = {k: v for k, v in ranked(comparison, cohort).items() if not v["post_hoc"]}
+        rivals = sum(map(ranks, variants.values()))
         for name, variant in variants.items():
             at_home, away = mean_of(variant, variant["in_domain"]), mean_of(variant, cohort)
             if at_home is None or away is None:
@@ -86,7 +90,7 @@ def variant_cell(comparison: Document, name: str, cohort: str | None = None) -> 
         if any(x not in y["trained_on"] for y in every if not y["imported"])
     ]
     badges = ["floor"] * variant["floor"] + ["imported"] * variant["imported"]
-    badges += ["shortened"] * bool(variant["shortened"])
+    badges += ["shortened"] * bool(variant["shortened"]) + ["post hoc"] * variant["post_hoc"]
     badges += [f"+ {data}" for data in (*extra, *variant["other_data"])]
     badges += [f"another copy of {data}" for data in variant["made_on_another_copy_of"]]
     badges += [
@@ -101,7 +105,7 @@ def standings(results: Results, cohort: str, key: str = "qwk") -> Table:
     comparison = results.comparison
     variants = ranked(comparison, cohort, key)
     ranking = {
-        k: v for k, v in variants.items() if not v["floor"] and mean_of(v, cohort, key) is not None
+        k: v for k, v in variants.items() if ranks(v) and mean_of(v, cohort, key) is not None
     }
     others = [x for x in external_cohorts(comparison) if x != cohort]
     header = ["Variant", "Rank", "In-domain", cohort, "Gap", "Rank change"]
@@ -126,13 +130,16 @@ def standings(results: Results, cohort: str, key: str = "qwk") -> Table:
         ]
 
     aside = [row(name) for name in variants if name not in ranking]
-    for name, x in _references(results, cohort, key).items():
-        cells = [Cell(name, badges=["published"]), BLANK]
-        cells += [number(x[side], decimal) for side in ("in_domain", "external")]
-        cells.append(number(x["external"] - x["in_domain"], signed))
+    for x in _comparators(results, cohort, key):
+        home, away = x[key].get("in_domain"), x[key]["external"]
+        cells = [Cell(x["name"], x["model"], badges=["published"]), BLANK]
+        cells += [number(home, decimal), number(away, decimal)]
+        cells.append(number(home and away - home, signed))
         aside.append(cells + [BLANK] * (len(header) - len(cells)))
     homes = dict.fromkeys(filter(None, (x["in_domain"] for x in variants.values())))
-    notes = (_note(x, comparison["cohorts"][x]) for x in (*homes, cohort, *others))
+    notes = [_note(x, comparison["cohorts"][x]) for x in (*homes, cohort, *others)]
+    for note in dict.fromkeys(x["note"] for x in variants.values() if x["note"]):
+        notes.append(f"{', '.join(k for k, v in variants.items() if v['note'] == note)}: {note}")
     title = f"{FIGURES[key]} on {cohort}"
     return Table(title, header, [*map(row, ranking)], "\n".join(filter(None, notes)), aside)
 
@@ -152,24 +159,25 @@ def _chart(results: Results, cohort: str, key: str) -> Chart:
             name,
             None if mean_of(x, x["in_domain"], key) is None else x["cohorts"][x["in_domain"]][key],
             x["cohorts"][cohort][key],
-            "dash" if x["floor"] else "solid",
+            "solid" if ranks(x) else "dash",
         )
         for name, x in ranked(results.comparison, cohort, key).items()
         if mean_of(x, cohort, key) is not None
     ]
-    for name, x in _references(results, cohort, key).items():
-        slopes.append(Slope(name, {"mean": x["in_domain"]}, {"mean": x["external"]}, "dot"))
+    for x in _comparators(results, cohort, key):
+        ends = {side: {"mean": value} for side, value in x[key].items()}
+        slopes.append(Slope(x["name"], ends.get("in_domain"), ends["external"], "dot"))
     return external_drop(slopes, cohort, FIGURES[key])
 
 
-def _references(results: Results, cohort: str, key: str) -> dict[str, Document]:
-    return {
-        study["study"].partition(",")[0]: study["reference"]
+def _comparators(results: Results, cohort: str, key: str) -> list[Document]:
+    return [
+        comparator
         for paper in results.papers.values()
-        if key == "qwk" and paper["external"] == cohort and not paper["synthetic"]
-        for study in paper.get("literature", ())
-        if "reference" in study
-    }
+        if paper["external"] == cohort and not paper["synthetic"]
+        for comparator in paper.get("comparators", ())
+        if key in comparator
+    ]
 
 
 def _spread(spread: Document | None, style: Style = decimal) -> Cell:

@@ -67,7 +67,9 @@ def page(results: Results, photographs: Photographs, name: str) -> Document:
         "run": run,
         "standing": _standing(variant),
         "cohorts": cohorts,
-        "ablations": [x for x in (_probes(variant), _neighbours(results, name)) if x.rows],
+        "ablations": [
+            x for x in (_ablations(variant), _probes(variant), _neighbours(results, name)) if x.rows
+        ],
         "grad_cam": list(_grad_cam(results, name)),
         "galleries": {
             (x.title,): x
@@ -100,6 +102,25 @@ def _standing(variant: Document) -> Table:
     return Table(
         "Means of the runs", ["Cohort", "Images", *(x for x, _ in _FIGURES.values())], rows
     )
+
+
+def _ablations(variant: Document) -> Table:
+    rows = [
+        [
+            Cell(x["variant"], x["description"]),
+            Cell(x["cohort"]),
+            Cell(", ".join(x["runs"])),
+            figure(x.get("qwk"), "probed"),
+            *(figure(x.get(key), "change", signed) for key in ("qwk", "auc")),
+        ]
+        for x in variant["ablations"]
+    ]
+    header = ["Ablation", "Cohort", "Runs", "QWK", "Change in QWK", "Change in AUC"]
+    note = (
+        "Each run is paired with the whole recipe's run of the same seed. With one seed, an "
+        "interval covers patients alone, so set a change against the spread between seeds too."
+    )
+    return Table("Retrained without one part", header, rows, note)
 
 
 def _probes(variant: Document) -> Table:

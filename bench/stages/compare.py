@@ -33,11 +33,16 @@ def run() -> None:
     }
     names = list(dict.fromkeys(variant_of(x) for x in study.runs.all if not study.is_fold(x)))
     here = {name: Prepared.of(study, name).index().fingerprint for name in study.cohorts}
-    variants = [VariantResults(study, name, cohorts) for name in names]
+    every = [VariantResults(study, name, cohorts) for name in names]
+    # An ablation is compared with its own variant alone, so it widens no corrected interval.
+    variants = [x for x in every if x.ablation_of not in names]
     comparison = {
         "title": study.title,
         "cohorts": {name: _settings(study, name) for name in cohorts},
-        "variants": {variant.name: variant.describe(here) for variant in variants},
+        "variants": {
+            x.name: x.describe(here, [y for y in every if y.ablation_of == x.name])
+            for x in variants
+        },
         "pairs": {
             cohort: {figure: _pairs(variants, cohort, figure) for figure in _RANKED_BY}
             for cohort in cohorts

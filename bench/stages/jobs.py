@@ -10,7 +10,7 @@ from pathlib import Path
 from bench import layout
 from bench.config.base import Settings
 from bench.config.cohorts import Cohort, Dataset, Pool
-from bench.config.recipe import Recipe, Steps
+from bench.config.recipe import Features, Recipe, Steps
 from bench.config.segmenter import SegmenterRecipe
 from bench.datasets.prepared import Prepared
 from bench.files import digest
@@ -53,6 +53,11 @@ class LabelledCohort(CohortImages):
         return digest(self.images_fingerprint, self.labels_fingerprint)
 
 
+class LesionStageJob(Settings):
+    cohort: LabelledCohort
+    left_out: list[str]  # the segmenter trained on these, and so is too sure of them
+
+
 class TrainJob(Settings):
     recipe: Recipe
     seed: int
@@ -61,6 +66,19 @@ class TrainJob(Settings):
     validation: LabelledCohort
     held_out: list[str]  # a fold of the training images
     own_files: dict[Path, str]  # digests
+    lesion_stage: LesionStageJob | None
+
+    @property
+    def of_the_network(self) -> "TrainJob":
+        """All that decides the network's weights, which the lesion stage does not."""
+        if self.lesion_stage is None:
+            return self
+        changes = {
+            "recipe": self.recipe.model_copy(update={"features": Features()}),
+            "validation": self.validation.model_copy(update={"features_digest": None}),
+            "lesion_stage": None,
+        }
+        return self.model_copy(update=changes)
 
 
 class PredictTarget(Settings):

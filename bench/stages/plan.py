@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bench import layout
-from bench.config.recipe import Recipe
+from bench.config.recipe import Features, Recipe
 from bench.config.runs import FOLDS, fold_of, seed_of, variant_of
 from bench.config.study import Study
 from bench.datasets.prepared import Prepared
@@ -20,11 +20,13 @@ from bench.stages.jobs import (
     CohortImages,
     EvaluateJob,
     LabelledCohort,
+    LesionStageJob,
     PredictJob,
     PredictTarget,
     TrainJob,
     run_job_path,
 )
+from bench.stages.overlap import also_in
 from bench.stages.recorded import check_training_data, features_digest
 
 
@@ -53,18 +55,18 @@ class _Planner:
     def train_job(self, run: str) -> TrainJob:
         recipe, fold = self._study.variants[variant_of(run)].recipe, fold_of(run)
 
-        def labelled(cohort: str) -> LabelledCohort:
-            images = self._read_by(recipe, cohort)
-            return LabelledCohort(**dict(images), labels_fingerprint=self._labels(cohort))
-
+        fit_on, train_on = recipe.features.fit_on, recipe.train_on
         return TrainJob(
             recipe=recipe,
             seed=seed_of(run) or fold or 0,
             synthetic=bool(self._study.synthetic),
-            train=labelled(recipe.train_on),
-            validation=labelled(recipe.validate_on),
+            train=self._labelled(
+                self._images(train_on) if fit_on else self._read_by(recipe, train_on)
+            ),
+            validation=self._labelled(self._read_by(recipe, recipe.validate_on)),
             held_out=[] if fold is None else self._folds(recipe.train_on)[fold],
             own_files={path: file_digest(path) for path in _own_files(recipe)},
+            lesion_stage=self._lesion_stage(recipe.features),
         )
 
     def predict_job(self, run: str) -> PredictJob:
@@ -94,6 +96,25 @@ class _Planner:
             seen=study.cohorts_seen_by(variant_of(run)),
             validate_on=variant.validate_on if variant else None,
         )
+
+    def _lesion_stage(self, features: Features) -> LesionStageJob | None:
+        if not (features.fit_on and features.lesions_from):
+            return None
+        name, folder = features.fit_on, layout.SEGMENTATIONS / features.lesions_from
+        segmenter = SegmenterRecord.read(folder / layout.RECORD_NAME)
+        healthy = set(segmenter.healthy_images.get(name, ()))
+        twins = {x for pair in copies_within([name]) if healthy.intersection(pair) for x in pair}
+        seen = healthy | twins | also_in(self._study, name, [segmenter.recipe.train_on])
+        cohort = self._labelled(self._measured(features.lesions_from, name))
+        if len({x.grade for x in cohort.labels().labels() if x.image not in seen} - {None}) < 2:
+            raise InputError(
+                f"fit_on needs two grades among the images of {name} that did not train "
+                f"{features.lesions_from}; choose another cohort"
+            )
+        return LesionStageJob(cohort=cohort, left_out=sorted(seen))
+
+    def _labelled(self, images: CohortImages) -> LabelledCohort:
+        return LabelledCohort(**dict(images), labels_fingerprint=self._labels(images.cohort))
 
     def _read_by(self, recipe: Recipe, cohort: str) -> CohortImages:
         segmenter = recipe.features.lesions_from

@@ -8,7 +8,7 @@ from bench.config.study import Study
 from bench.datasets.prepared import Prepared
 from bench.datasets.splits import keep_together
 from bench.errors import InputError
-from bench.results.copies import copies_in, copies_within
+from bench.results.copies import copies_within
 from bench.stages.jobs import (
     CohortImages,
     EvaluateLesionsJob,
@@ -19,6 +19,7 @@ from bench.stages.jobs import (
     TrainSegmenterJob,
     segmenter_job_path,
 )
+from bench.stages.overlap import also_in
 from bench.stages.recorded import check_masks
 
 
@@ -64,10 +65,10 @@ def _train_job(study: Study, run: str) -> TrainSegmenterJob:
 
 
 def _healthy_eyes(study: Study, name: str, count: int, seed: int) -> HealthyEyes:
-    """Drawn from grade 0, but never a copy of an image that segmenters are scored on."""
+    """Drawn from grade 0, but never an image with masks, which may choose or score the run."""
     cohort = CohortImages.fingerprinted(Prepared.of(study, name))
-    copies = copies_in(name, [x for x, other in study.cohorts.items() if other.masks])
-    healthy = [x.image for x in cohort.labels().labels() if x.grade == 0 and x.image not in copies]
+    masked = also_in(study, name, [x for x, other in study.cohorts.items() if other.masks])
+    healthy = [x.image for x in cohort.labels().labels() if x.grade == 0 and x.image not in masked]
     if len(healthy) < count:
         raise InputError(f"healthy_eyes asks for {count} of {name}, which has {len(healthy)}")
     drawn = np.random.default_rng(seed).choice(healthy, count, replace=False)

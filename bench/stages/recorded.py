@@ -37,7 +37,7 @@ def check_training_data(study: Study) -> None:
                 problems.append(
                     f"{run} was made with other images or grades in {cohort}; {_ADVICE}"
                 )
-            if segmenter and data.features_digest != features_digest(segmenter, cohort):
+            if segmenter and data.features_digest not in (None, features_digest(segmenter, cohort)):
                 problems.append(
                     f"{run} read other lesions in {cohort} than {segmenter} now finds; {_ADVICE}"
                 )

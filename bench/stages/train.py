@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 import torch
+from torch import nn
 
 from bench import layout
 from bench.config.recipe import Recipe
@@ -14,15 +15,21 @@ from bench.errors import InputError
 from bench.icdr import REFERABLE_FROM
 from bench.models.graders import GRADERS, Blueprint
 from bench.models.pretrained import pretrained_source
-from bench.results.record import Record, SegmenterRecord
+from bench.results.record import Epoch, Record, SegmenterRecord
 from bench.stages.examples import load_examples
 from bench.stages.jobs import LabelledCohort, TrainJob, run_job_path
 from bench.stages.training_data import describe_data
 from bench.stats.inputs import Floats
 from bench.training.balance import balanced_shares
-from bench.training.checkpoint import checkpoint_path, save_weights
+from bench.training.checkpoint import checkpoint_path, copy_weights, save_weights
 from bench.training.device import place, set_up_device
-from bench.training.grading import GradedExamples, GradingTask, fit_scaling
+from bench.training.grading import (
+    GradedExamples,
+    GradingTask,
+    fit_scaling,
+    referral_threshold,
+    with_lesion_stage,
+)
 from bench.training.loop import best_epoch, fit
 from bench.training.provenance import provenance
 
@@ -31,28 +38,19 @@ def run(name: str) -> None:
     job = TrainJob.read(run_job_path(name, "train"))
     recipe, folder = job.recipe, layout.MODELS / name
     device = set_up_device()
-    train = _graded(job.train, recipe, set(job.held_out))
     validation = _graded(job.validation, recipe, ())
-
     if recipe.refer_at_sensitivity and validation.grades.max() < REFERABLE_FROM:
         raise InputError(
             f"{name}: refer_at_sensitivity needs referable eyes, and {recipe.validate_on} has none"
         )
-
-    torch.manual_seed(job.seed)
-    size, features = train.examples.images.shape[1], train.examples.features.shape[1]
-    model = GRADERS.bind(recipe.model)(Blueprint(size, features, fetch_weights=True))
-    fit_scaling(model, train)
-    place(model, device)
     origin = provenance(device)
     say(f"Training {name} on {origin.device}")
-
-    checkpoint = checkpoint_path(
-        name, job.model_dump(mode="json"), preprocessed(recipe.preprocessing).key
-    )
-    task = GradingTask(recipe, train, validation, device, _shares(job, train))
-    result = fit(model, task, recipe, job.seed, checkpoint)
-    model.load_state_dict(result.best_weights)
+    model, curve = _train_network(name, job.of_the_network, device)
+    cohorts = [job.train, job.validation]
+    if stage := job.lesion_stage:
+        fitted_on = _graded(stage.cohort, recipe, set(stage.left_out))
+        model = with_lesion_stage(model, recipe, fitted_on, device)
+        cohorts.append(stage.cohort)
     record = Record(
         run=name,
         seed=job.seed,
@@ -60,18 +58,37 @@ def run(name: str) -> None:
         recipe=recipe,
         pretrained_weights=pretrained_source(model, recipe.model),
         parameters=sum(parameter.numel() for parameter in model.parameters()),
-        features=features,
-        referral_threshold=task.referral_threshold(model),
-        data=describe_data(job.train, job.validation),
+        features=validation.examples.features.shape[1],
+        referral_threshold=referral_threshold(model, recipe, validation, device),
+        data=describe_data(*cohorts),
         held_out_images=tuple(job.held_out),
         provenance=origin,
-        training_seconds=round(sum(epoch.seconds for epoch in result.curve), 1),
-        best_epoch=best_epoch(result.curve, recipe.select_by).number,
-        curve=tuple(result.curve),
+        training_seconds=round(sum(epoch.seconds for epoch in curve), 1),
+        best_epoch=best_epoch(curve, recipe.select_by).number,
+        curve=tuple(curve),
     )
-    save_weights(folder / layout.WEIGHTS_NAME, result.best_weights)
+    save_weights(folder / layout.WEIGHTS_NAME, copy_weights(model))
     _copy_what_it_needs(job, folder)
     record.write(folder / layout.RECORD_NAME)
+
+
+def _train_network(name: str, job: TrainJob, device: torch.device) -> tuple[nn.Module, list[Epoch]]:
+    recipe = job.recipe
+    train = _graded(job.train, recipe, set(job.held_out))
+    validation = _graded(job.validation, recipe, ())
+    torch.manual_seed(job.seed)
+    size, features = train.examples.images.shape[1], train.examples.features.shape[1]
+    model = GRADERS.bind(recipe.model)(Blueprint(size, features, fetch_weights=True))
+    fit_scaling(model, train)
+    place(model, device)
+
+    checkpoint = checkpoint_path(
+        name, job.model_dump(mode="json"), preprocessed(recipe.preprocessing).key
+    )
+    task = GradingTask(recipe, train, validation, device, _shares(job, train))
+    result = fit(model, task, recipe, job.seed, checkpoint)
+    model.load_state_dict(result.best_weights)
+    return model, result.curve
 
 
 def _graded(cohort: LabelledCohort, recipe: Recipe, held_out: Collection[str]) -> GradedExamples:

@@ -8,7 +8,7 @@ import numpy as np
 
 from bench import layout
 from bench.config.load import load_study
-from bench.config.recipe import Features, Step, Steps
+from bench.config.recipe import Features, Recipe, Step, Steps
 from bench.config.runs import variant_of
 from bench.config.study import Study
 from bench.datasets.readers import READ, READERS
@@ -99,9 +99,13 @@ def _unworkable_variants(study: Study) -> Iterator[str]:
             ).is_file():
                 yield f"variants.{name}.model: there is no file {weights}"
             try:
-                GRADERS.bind(variant.model)(Blueprint(size, int(variant.features != Features())))
+                GRADERS.bind(variant.model)(Blueprint(size, int(_reads_features(variant))))
             except InputError as error:
                 yield f"variants.{name}.model: {error}"
+
+
+def _reads_features(recipe: Recipe) -> bool:
+    return recipe.features != Features() and not recipe.features.fit_on
 
 
 def _unworkable_segmenters(study: Study) -> Iterator[str]:
@@ -129,7 +133,8 @@ def _cohorts_job(study: Study, source: str) -> CohortsJob:
     preprocessings: dict[str, list[Steps]] = {name: [] for name in cohorts}
     for run in sorted(study.runs.live):
         variant = study.variants[variant_of(run)]
-        plain = variant.train_on, variant.validate_on, *study.masked_cohorts_of(run)
+        plain = [variant.train_on, variant.validate_on, *study.masked_cohorts_of(run)]
+        plain += filter(None, [variant.features.fit_on])
         for cohort, probe in [*((x, None) for x in plain), *study.results_of(run).values()]:
             steps = study.preprocessing_of(variant_of(run), probe)
             if cohort in cohorts and steps not in preprocessings[cohort]:

@@ -1,8 +1,9 @@
 """One variant's figures over its runs, without the images that it has a copy of."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bench.config.cohorts import Role
+from bench.config.recipe import Variant
 from bench.config.runs import short_name_of
 from bench.config.study import Study
 from bench.results.documents import Document
@@ -10,11 +11,16 @@ from bench.stages.graded import GradedCohort
 from bench.stages.recorded import datasets_that_differ
 from bench.stats.comparison import Figures, each_run, gap, over_runs, probe_effects
 
+_MARKS = {
+    key: Variant.model_fields[key].default for key in ("floor", "shortened", "post_hoc", "note")
+}
+
 
 class VariantResults:
     def __init__(self, study: Study, name: str, cohorts: Mapping[str, GradedCohort]) -> None:
         self.name = name
         self._study = study
+        self.ablation_of = study.variants[name].ablation_of if name in study.variants else None
         self.runs = study.runs_of(name)
         self._cohorts = {x: cohorts[x] for x in study.cohorts_of(name) if x in cohorts}
         seen = study.cohorts_seen_by(name)
@@ -29,13 +35,14 @@ class VariantResults:
             tests, key=lambda x: study.cohorts[x].dataset not in sources, default=None
         )
 
-    def describe(self, fingerprints: Mapping[str, str]) -> Document:
+    def describe(
+        self, fingerprints: Mapping[str, str], ablations: Sequence["VariantResults"]
+    ) -> Document:
         study = self._study
         imported = study.imported.get(self.name)
         return {
             "description": (imported or study.variants[self.name]).description,
-            "floor": imported is None and study.variants[self.name].floor,
-            "shortened": "" if imported else study.variants[self.name].shortened,
+            **{key: getattr(study.variants.get(self.name), key, x) for key, x in _MARKS.items()},
             "imported": imported is not None,
             "trained_on": study.datasets_seen_by(self.name),
             "other_data": imported.other_data if imported else (),
@@ -54,15 +61,29 @@ class VariantResults:
                 if cohort in self.figures
                 and (effects := probe_effects(self._figures(cohort, probe), self.figures[cohort]))
             ],
-            "not_run": [
-                f"{run}/{result}"
-                for run in self.runs
-                for result, (cohort, probe) in study.results_of(run).items()
-                if cohort in self._cohorts
-                and self._cohorts[cohort].images
-                and self._cohorts[cohort].outputs(run, probe) is None
+            "ablations": [
+                {
+                    "variant": x.name,
+                    "cohort": cohort,
+                    "description": study.variants[x.name].description,
+                    "runs": [*map(short_name_of, x.runs)],
+                    **probe_effects(figures, self.figures.get(cohort, {})),
+                }
+                for x in ablations
+                for cohort, figures in x.figures.items()
             ],
+            "not_run": [result for x in (self, *ablations) for result in x.not_run()],
         }
+
+    def not_run(self) -> list[str]:
+        return [
+            f"{run}/{result}"
+            for run in self.runs
+            for result, (cohort, probe) in self._study.results_of(run).items()
+            if cohort in self._cohorts
+            and self._cohorts[cohort].images
+            and self._cohorts[cohort].outputs(run, probe) is None
+        ]
 
     def _figures(self, cohort: str, probe: str | None = None) -> Figures:
         return self._cohorts[cohort].figures(self.runs, self.leaked[cohort], probe)

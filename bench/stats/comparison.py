@@ -132,7 +132,7 @@ def gap(external: Figures, in_domain: Figures) -> Gap | None:
 
 
 def probe_effects(probed: Figures, baseline: Figures) -> dict[str, ProbeEffect]:
-    """For each figure: the same checkpoints on the same patients, with and without the probe."""
+    """For each figure: runs of one name on the same patients, with and without the change."""
     return {
         name: ProbeEffect(
             baseline=over_runs({run: baseline[name][run] for run in changes}).estimate(),

@@ -14,6 +14,7 @@ from bench.console import progress
 from bench.icdr import GRADES
 from bench.imaging.drawn_lesions import draw_lesions
 from bench.models.graders import BackboneGrader
+from bench.models.lesion_stage import LesionStage
 from bench.models.parts import FittedStandardise
 from bench.stats.agreement import confusion_matrix, qwk
 from bench.stats.decisions import decide, threshold_for
@@ -110,12 +111,27 @@ class GradingTask:
         kappa = float(qwk(confusion_matrix(data.grades, graded)))
         return {"loss": loss, "qwk": None if np.isnan(kappa) else kappa}
 
-    def referral_threshold(self, model: nn.Module) -> float | None:
-        data, recipe = self._validation, self._recipe
-        if recipe.refer_at_sensitivity is None:
-            return None
-        logits = infer(model, data.examples, self.device, "Validating", data.rows, recipe.views)
-        return threshold_for(recipe.refer_at_sensitivity, data.grades, as_probabilities(logits))
+
+def referral_threshold(
+    model: nn.Module, recipe: Recipe, validation: GradedExamples, device: torch.device
+) -> float | None:
+    if (sensitivity := recipe.refer_at_sensitivity) is None:
+        return None
+    logits = infer(model, validation.examples, device, "Validating", validation.rows, recipe.views)
+    return threshold_for(sensitivity, validation.grades, as_probabilities(logits))
+
+
+def with_lesion_stage(
+    network: nn.Module, recipe: Recipe, data: GradedExamples, device: torch.device
+) -> nn.Module:
+    images, features = data.examples.images, data.examples.features
+    pixels_only = Examples(images, features[:, :0])
+    logits = infer(
+        network, pixels_only, device, "Fitting the lesion stage", data.rows, recipe.views
+    )
+    model = LesionStage(network, features.shape[1]).to(device)
+    model.fit(logits, to_device(features[data.rows], device), data.grades)
+    return model
 
 
 def fit_scaling(model: nn.Module, train: GradedExamples) -> None:

@@ -33,7 +33,7 @@ def rows(path):
         return {row["image"]: row for row in csv.DictReader(file)}
 
 
-@pytest.mark.parametrize("run", ["tiny/seed42", "tiny-fused/seed42", "tiny-robust/seed42"])
+@pytest.mark.parametrize("run", ["tiny/seed42", "tiny-fused/seed42"])
 def test_a_runs_folder_alone_gives_the_pipelines_predictions(
     finished_smoke, tmp_path, monkeypatch, run
 ):

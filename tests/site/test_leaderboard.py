@@ -4,7 +4,9 @@ from bench.site import leaderboard
 from bench.site.results import Results
 
 
-def test_ranks_give_their_range_and_their_change_and_the_floor_has_none(workspace):
+def test_ranks_give_their_range_and_their_change_and_floors_and_post_hoc_recipes_have_none(
+    workspace,
+):
     results = Results()
     tiny = results.variants.pop("tiny")
     results.variants.clear()
@@ -13,8 +15,12 @@ def test_ranks_give_their_range_and_their_change_and_the_floor_has_none(workspac
         ("b", 0.9, 0.5),
         ("c", 0.8, 0.1),
         ("floor", 1, 0.9),
+        ("late", 1, 0.8),
     ):
-        variant = results.variants[name] = copy.deepcopy(tiny) | {"floor": name == "floor"}
+        variant = results.variants[name] = copy.deepcopy(tiny) | {
+            "floor": name == "floor",
+            "post_hoc": name == "late",
+        }
         variant["cohorts"]["home-test"]["qwk"]["mean"] = at_home
         variant["cohorts"]["away"]["qwk"]["mean"] = away
     results.comparison["pairs"]["away"]["qwk"] = [
@@ -27,7 +33,10 @@ def test_ranks_give_their_range_and_their_change_and_the_floor_has_none(workspac
         ("b", "2", "1 to 2", -1),
         ("c", "3", "", -1),
     ]
-    assert [(row[0].badges[0], row[1].text) for row in table.aside] == [("floor", "")]
+    assert [(row[0].badges[0], row[1].text) for row in table.aside] == [
+        ("floor", ""),
+        ("post hoc", ""),
+    ]
     assert leaderboard.finding(results.comparison).startswith(
         "The best of 3 variants, a, scores a QWK of 0.70 on home-test, and 0.60"
     )

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from bench.config.load import load_study
 from bench.errors import InputError
 from bench.stages import validate
 from tests.workspaces import editing_params
@@ -47,6 +48,15 @@ def set_param(key, value):
         ("segmenters.tiny-unet.preprocessing", [{"resize": {"size": 64}}], "must keep the size"),
         ("segmenters.tiny-unet.thresholds", [0.33], "multiples of 0.05"),
         ("variants.tiny.features", {"lesions_from": "tiny-unet/seed1"}, "unknown segmenter run"),
+        (
+            "variants.tiny-fused.features",
+            {"lesions_from": "tiny-unet/seed42", "fit_on": "away"},
+            "fit_on: choose a cohort .* `may_train: true`",
+        ),
+        ("variants.tiny.features", {"fit_on": "home-train"}, "fit_on needs lesions_from"),
+        ("segmenters.tiny-unet.healthy_eyes", {"home-val": 2}, "healthy_eyes: choose a cohort"),
+        ("cohorts.home-test.may_train", True, "may_train is for external test cohorts"),
+        ("variants.tiny.ablation_of", "tiny", "ablation_of: unknown variant 'tiny'"),
         ("variants.tiny-fused.model", {"mlp": {"widths": [4]}}, "only the timm and cnn models"),
         (
             "variants.tiny.model",
@@ -91,3 +101,15 @@ def test_a_recorded_run_must_match_its_record(workspace, key, value, message):
     set_param(key, value)
     with pytest.raises(InputError, match=message):
         validate.run()
+
+
+def test_a_variant_predicts_no_cohort_that_shares_images_with_one_it_borrows(new_workspace):
+    set_param("cohorts.away.may_train", True)
+    set_param("segmenters.tiny-unet.healthy_eyes", {"away": 1})
+    study = load_study()
+    assert study.cohorts_of("tiny-fused") == ("home-val", "home-test")
+    assert study.masked_cohorts_of("tiny-fused/seed42") == ()
+    assert "away" in study.cohorts_of("tiny")
+    set_param("variants.tiny-fused.cohorts", ["away"])
+    with pytest.raises(InputError, match="leave out away, which trains it"):
+        load_study()

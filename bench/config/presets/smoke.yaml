@@ -7,7 +7,6 @@ runs:
   live:
     - tiny/seed42
     - tiny-fused/seed42
-    - tiny-robust/seed42
   recorded: []
 
 segmenter_runs:
@@ -59,21 +58,6 @@ variants:
     features: {lesions_from: tiny-unet/seed42, fft_bands: true}
     model:
       timm: {backbone: [test_resnet, test_efficientnet], pretrained: false, head: [16]}
-    probes: []
-
-  tiny-robust:
-    <<: *tiny
-    description: Hides the camera, draws lesions, and refers at a threshold of its own.
-    preprocessing:
-      - fit_disc: {size: 64}
-      - subtract_background: {radius: 0.03, gain: 4, rim: 0.025}
-    camera_balance: 0.5
-    drawn_lesions: 0.25
-    model:
-      timm: {backbone: test_resnet, pretrained: false, ordinal: true}
-    views: 2
-    grade_by: expected
-    refer_at_sensitivity: 0.9
     probes: []
 
 segmenters:

@@ -10,7 +10,7 @@ from bench.results.documents import Document
 from bench.site.charts.parts import GREY, Chart, axis, chart, colour, dots, error_bars, line, text
 
 _MOST_LABELLED = 12
-_KEYS = {"dash": " A dashed line is the floor.", "dot": " A dotted line is a published figure."}
+_KEYS = {"dash": " A dashed line does not rank.", "dot": " A dotted line is a published figure."}
 _HEIGHT = 400
 _LABEL_PIXELS = 17
 
@@ -20,7 +20,7 @@ class Slope:
     name: str
     in_domain: Document | None  # spreads
     external: Document
-    style: str = "solid"  # or "dash" for the floor, or "dot" for a published figure
+    style: str = "solid"  # or "dash" for one that does not rank, or "dot" for a published figure
 
 
 def external_drop(slopes: Sequence[Slope], cohort: str, figure: str) -> Chart:

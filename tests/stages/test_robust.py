@@ -1,0 +1,134 @@
+"""The published robust recipes, shrunk to the smoke study."""
+
+import csv
+import shutil
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+import torch
+
+from bench.config.load import load_study
+from bench.errors import InputError
+from bench.inference.folders import predict_folder
+from bench.site.pages import build_site
+from bench.training.checkpoint import load_weights
+from tests.workspaces import ROOT, editing_params, read_json, run_stages
+
+PUBLISHED = load_study(ROOT / "params.yaml")
+SEGMENTER = "healthy-unet/seed42"
+
+
+def shrunk(name, **changes):
+    recipe = PUBLISHED.variants[name].recipe.model_dump(mode="json")
+    recipe["preprocessing"][0] = {"fit_disc": {"size": 64}}
+    recipe["model"]["timm"] |= {"backbone": "test_resnet", "pretrained": False}
+    small = {"train_size": 48, "batch_size": 8, "epochs": 2}
+    return recipe | small | {"train_on": "home-train", "validate_on": "home-val"} | changes
+
+
+@pytest.fixture(scope="module")
+def trained(finished_smoke, tmp_path_factory):
+    folder = shutil.copytree(finished_smoke, tmp_path_factory.mktemp("robust") / "workspace")
+    with editing_params(folder) as params:
+        params["cohorts"]["away"]["may_train"] = True
+        del params["cohorts"]["away-lesions"]
+        params["reproductions"] = {}
+        params["segmenters"]["healthy-unet"] = params["segmenters"]["tiny-unet"] | {
+            "healthy_eyes": {"away": 3},
+            "augmentation": [{"paste_lesions": {"faintest": 0.6, "probability": 0.3}}],
+            "cohorts": [],
+            "reduced_to": [],
+        }
+        features = {"lesions_from": SEGMENTER, "fit_on": "away"}
+        params["variants"] |= {
+            "robust": shrunk("robust", note="Chosen <b>elsewhere</b>."),
+            "undrawn": shrunk("robust", drawn_lesions=0, ablation_of="robust"),
+            "staged": shrunk("robust-lesion", features=features),
+        }
+        params["runs"]["live"] = [f"{x}/seed42" for x in ("robust", "undrawn", "staged")]
+        params["segmenter_runs"]["live"] = [SEGMENTER]
+    with chdir(folder):
+        run_stages("validate", "plan_segmenters", "train_segmenter", "segment")
+        run_stages("plan", "train", "predict", "evaluate", "compare")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def inside(trained, monkeypatch):
+    monkeypatch.chdir(trained)
+
+
+def rows(path):
+    with Path(path).open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("name", ["robust", "staged"])
+def test_the_threshold_gives_its_sensitivity_on_validation_and_decides_elsewhere(name):
+    found = read_json(f"results/metrics/{name}/seed42/home-val.json")["referable"]
+    assert found["sensitivity"] >= 0.9
+    threshold = read_json(f"models/{name}/seed42/record.json")["referral_threshold"]
+    for row in rows(f"results/predictions/{name}/seed42/home-test.csv"):
+        assert int(row["refer"]) == (sum(float(row[f"p{x}"]) for x in "234") >= threshold)
+        assert int(row["predicted"]) == round(float(row["score"]))
+
+
+@pytest.mark.parametrize("name", ["robust", "staged"])
+def test_a_runs_folder_alone_gives_the_pipelines_predictions(name, tmp_path):
+    run = shutil.copytree(f"models/{name}/seed42", tmp_path / "run")
+    predict_folder(run, Path("data/synthetic/home/images"), tmp_path / "out.csv", tmp_path / "heat")
+    ours = {row["image"]: row for row in rows(tmp_path / "out.csv")}
+    for row in rows(f"results/predictions/{name}/seed42/home-test.csv"):
+        same = ours[row["image"]]
+        assert (same["predicted"], same["refer"]) == (row["predicted"], row["refer"])
+        assert float(same["score"]) == pytest.approx(float(row["score"]), abs=1e-3)
+        assert ("MA_regions" in same) == (name == "staged")
+    assert len(list((tmp_path / "heat").iterdir())) == len(ours)
+
+
+def test_the_lesion_stage_leaves_the_network_as_it_was():
+    alone, staged = (
+        load_weights(Path(f"models/{x}/seed42/weights.safetensors")) for x in ("robust", "staged")
+    )
+    assert all(torch.equal(x, staged[f"network.{name}"]) for name, x in alone.items())
+    assert staged["weights"].min() >= 0
+    assert staged["weights"].any()
+
+
+def test_a_borrowed_test_cohort_is_neither_predicted_nor_external():
+    variants = read_json("results/comparison.json")["variants"]
+    assert variants["robust"]["cohorts"]["away"]["external"]
+    assert "away" in variants["staged"]["trained_on"]
+    assert not Path("results/predictions/staged/seed42/away.csv").exists()
+
+
+def test_an_ablation_stands_only_on_its_variants_page(tmp_path):
+    comparison = read_json("results/comparison.json")
+    assert "undrawn" not in str([[*comparison["variants"]], comparison["pairs"]])
+    (found,) = (x for x in comparison["variants"]["robust"]["ablations"] if x["cohort"] == "away")
+    whole, part = (
+        read_json(f"results/metrics/{x}/seed42/away.json")["referable"]["auc"]
+        for x in ("robust", "undrawn")
+    )
+    assert found["auc"]["change"] == pytest.approx(part - whole, abs=1e-4)
+    build_site(tmp_path / "site")
+    assert "undrawn" in (tmp_path / "site/variant-robust.html").read_text(encoding="utf-8")
+    assert "robust: Chosen &lt;b&gt;elsewhere" in (tmp_path / "site/index.html").read_text(
+        encoding="utf-8"
+    )
+
+
+def test_what_trained_the_segmenter_does_not_fit_the_lesion_stage(trained, tmp_path, monkeypatch):
+    labels = read_json("data/prepared/away/away/labels.json")
+    healthy = read_json(f"models/{SEGMENTER}/record.json")["healthy_images"]["away"]
+    assert [labels["grades"][labels["images"].index(x)] for x in healthy] == [0] * 3
+    left_out = read_json("build/runs/staged/seed42/train.json")["lesion_stage"]["left_out"]
+    assert {x.removesuffix("-copy") for x in left_out} == {x.removesuffix("-copy") for x in healthy}
+
+    monkeypatch.chdir(shutil.copytree(trained, tmp_path / "workspace"))
+    with editing_params() as params:
+        params["variants"]["staged"]["features"]["fit_on"] = "home-train"
+    run_stages("validate", "plan_segmenters", "segment")
+    with pytest.raises(InputError, match="images of home-train that did not train"):
+        run_stages("plan")
