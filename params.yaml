@@ -176,13 +176,15 @@ variants:
     validate_on: aptos-val
     cohorts: [aptos-val, deepdrid-dev]
     preprocessing:
-      - fit_disc: {size: 224}
+      - fit_disc: {size: 288}
       - subtract_background: {radius: 0.03, gain: 4, rim: 0.025}
       - normalise_contrast: {spread: 9}
     camera_balance: 0.5
     drawn_lesions: 0.25
+    train_size: 224
     augmentation:
       - horizontal_flip: {probability: 0.5}
+      - glare: {spots: 14, probability: 0.35}
       - cut_bands: {most: 0.16, fill: 0.5, probability: 0.7}
       - rotate: {degrees: 180, zoom: [0.95, 1.25], fill: 0.5, probability: 1}
       - contrast: {low: 0.7, high: 1.35, each_channel: true, probability: 0.8}
@@ -195,7 +197,7 @@ variants:
       adamw: {learning_rate: 0.001, weight_decay: 0.05}
     schedule: one_cycle
     batch_size: 32
-    epochs: 8
+    epochs: 14
     select_by: last
     views: 2
     grade_by: expected

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Annotated
 
 import torch
-from pydantic import Field, NonNegativeFloat, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor
 from torch.nn.functional import avg_pool2d, grid_sample, interpolate, pad
 
@@ -18,6 +18,9 @@ from bench.registry import Registry
 Probability = Annotated[float, Field(ge=0, le=1)]
 Level = Probability  # 0 is black, and 1 is white
 Change = Callable[[Tensor], Tensor]
+
+_GLARE_GRID = 96
+_GLARE_RADII = 0.015, 0.07  # shares of the side, and larger than cotton-wool spots
 
 
 def horizontal_flip(images: Tensor, *, probability: Probability) -> Tensor:
@@ -144,6 +147,28 @@ def noise(images: Tensor, *, most: PositiveFloat, probability: Probability) -> T
     return _recolour_some(images, probability, add)
 
 
+def glare(images: Tensor, *, spots: PositiveInt, probability: Probability) -> Tensor:
+    """Add up to that many soft, pale spots and streaks, as lenses and eyelashes do."""
+
+    def shine(chosen: Tensor) -> Tensor:
+        def each_spot(low: float, high: float) -> Tensor:
+            return _uniform(chosen, low, high, channels=spots)
+
+        steps = torch.linspace(0, 1, _GLARE_GRID, device=chosen.device)
+        x, y = steps - each_spot(0.1, 0.9), steps[:, None] - each_spot(0.1, 0.9)
+        angle, width = each_spot(0, math.pi), each_spot(*map(math.log, _GLARE_RADII)).exp()
+        along = (x * angle.cos() + y * angle.sin()) / (1 + 6 * each_spot(0, 1) ** 3)
+        distance = (along.square() + (y * angle.cos() - x * angle.sin()).square()) / width**2
+        # The dark halo is what subtracting the background leaves around a bright spot.
+        shapes = (4 - 4 * distance).clamp(min=-20).sigmoid() - 0.3 / (1 + distance / 4) ** 2
+        shown = each_spot(0, 1) < _uniform(chosen, 0, 1)
+        light = (shapes * each_spot(0.05, 0.45) * shown).sum(dim=1, keepdim=True)
+        tint = _uniform(chosen, 0.6, 1, channels=3).sort(dim=1).values  # white to blue
+        return chosen + tint * interpolate(light, chosen.shape[2:], mode="bilinear")
+
+    return _recolour_some(images, probability, shine)
+
+
 def paste_lesions(
     images: Tensor, *, faintest: Annotated[float, Field(gt=0, le=1)], probability: Probability
 ) -> Tensor:
@@ -166,6 +191,7 @@ AUGMENTATIONS: Registry[Tensor] = Registry(
         "brightness": brightness,
         "contrast": contrast,
         "cut_bands": cut_bands,
+        "glare": glare,
         "horizontal_flip": horizontal_flip,
         "low_resolution": low_resolution,
         "noise": noise,
