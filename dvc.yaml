@@ -89,7 +89,6 @@ stages:
       - data/pooled
       - results/audit
       - ${code}/stages/plan_segmenters.py
-      - ${code}/stages/overlap.py
       - ${code}/stages/recorded.py
       - ${code}/stages/jobs.py
       - ${code}/datasets
@@ -225,7 +224,6 @@ stages:
       - results/audit
       - results/segmentations
       - ${code}/stages/plan.py
-      - ${code}/stages/overlap.py
       - ${code}/stages/recorded.py
       - ${code}/stages/jobs.py
       - ${code}/datasets

@@ -205,8 +205,8 @@ variants:
 
   robust-lesion:
     <<: *robust
-    description: robust's severity, joined with the lesions that screening-unet finds.
-    features: {lesions_from: screening-unet/seed42, fit_on: idrid}
+    description: robust's severity, joined with the lesions that joint-unet finds.
+    features: {lesions_from: joint-unet/seed42, fit_on: idrid, least_side: 400}
 
   outline-only:
     description: Sees only the shape of the field of view, and nothing of the retina.
@@ -287,7 +287,7 @@ segmenters:
     threshold_by: image_dice
     reduced_to: [512]
 
-  joint-unet: &joint
+  joint-unet:
     description: One network for all four lesions, on the retina scaled to a fixed diameter.
     train_on: idrid-lesions-train
     held_out: 8
@@ -315,23 +315,6 @@ segmenters:
     average_flips: true
     threshold_by: image_dice
     reduced_to: [512]
-
-  screening-unet:
-    <<: *joint
-    description: joint-unet for smaller sources and other cameras, trained on healthy eyes too.
-    cohorts: []
-    healthy_eyes: {aptos-train: 200, idrid: 84}
-    diameter: 768
-    patch: 160
-    sampling:
-      random_crops: {per_epoch: 1440, around_lesions: 0.5, zoom: 1.2}
-    augmentation:
-      - paste_lesions: {faintest: 0.6, probability: 0.3}
-      - horizontal_flip: {probability: 0.5}
-      - contrast: {low: 0.6, high: 1.4, probability: 0.8, each_channel: true}
-      - noise: {most: 0.04, probability: 0.3}
-      - low_resolution: {most: 2.2, probability: 0.6}
-    average_flips: false
 
 probes:
   no-clahe:

@@ -46,8 +46,8 @@ def run_stages(*names):
     """Each for all of its items, within this process, which is far quicker than through DVC."""
     study = load_study()
     graders = dict.fromkeys(("train", "predict"), study.runs.live) | {"evaluate": study.runs.all}
-    segmenters = dict.fromkeys(("train_segmenter", "segment"), study.segmenter_runs.live)
-    items = {"prepare": study.datasets, "pool": study.pools, **segmenters, **graders}
+    items = {"prepare": study.datasets, "pool": study.pools, **graders}
+    items["segment"] = study.segmenter_runs.live
     for name in names:
         for item in items.get(name, [None]):
             Stage[name.upper()].run(item)

@@ -10,8 +10,6 @@ from bench.config.runs import FOLDS, Split, fold_of, seed_of, split_of, variant_
 from bench.config.study import Study
 from bench.errors import unknown
 
-_LENDERS = "choose a cohort without masks whose role is train, or that has `may_train: true`"
-
 
 def problems(study: Study) -> list[str]:
     """Unknown names come alone, since the other checks look names up."""
@@ -52,7 +50,7 @@ def _unknown_names(study: Study) -> Iterator[str]:
             removed = study.probes[probe_name].without
             yield from check(f"probes.{probe_name}.without", f"step of {name}", removed, steps)
     for name, segmenter in study.segmenters.items():
-        cohorts = [*segmenter.training_cohorts, *(segmenter.cohorts or ())]
+        cohorts = [segmenter.train_on, *(segmenter.cohorts or ())]
         yield from check(f"segmenters.{name}", "cohort", cohorts, study.cohorts)
     for name, model in study.imported.items():
         yield from check(f"imported.{name}.trained_on", "dataset", model.trained_on, study.datasets)
@@ -77,14 +75,15 @@ def _leaks(study: Study) -> Iterator[str]:
         if study.cohorts[variant.validate_on].role != Role.VALIDATION:
             yield f"variants.{name}.validate_on: choose a cohort whose role is validation"
         if (fit_on := variant.features.fit_on) and not study.cohorts[fit_on].lends_grades:
-            yield f"variants.{name}.features.fit_on: {_LENDERS}"
+            yield (
+                f"variants.{name}.features.fit_on: choose a cohort without masks whose role is "
+                "train, or that has `may_train: true`"
+            )
         for borrowed in sorted(set(study.borrowed_by(name)) & set(variant.cohorts or ())):
             yield f"variants.{name}.cohorts: leave out {borrowed}, which trains it"
     for name, segmenter in study.segmenters.items():
         if study.cohorts[segmenter.train_on].role != Role.TRAIN:
             yield f"segmenters.{name}.train_on: choose a cohort whose role is train"
-        if not all(study.cohorts[x].lends_grades for x in segmenter.healthy_eyes):
-            yield f"segmenters.{name}.healthy_eyes: {_LENDERS}"
         if segmenter.train_on in (segmenter.cohorts or ()):
             yield f"segmenters.{name}.cohorts: leave out {segmenter.train_on}, which trains it"
     for name, cohort in study.cohorts.items():

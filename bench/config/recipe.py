@@ -7,6 +7,7 @@ from pydantic import (
     ConfigDict,
     Field,
     JsonValue,
+    NonNegativeInt,
     PositiveInt,
     model_serializer,
     model_validator,
@@ -66,11 +67,14 @@ class Features(Settings):
     fft_bands: bool = False
     # With this cohort, the lesions stay out of the network. A model fitted on it joins the two.
     fit_on: Name | None = None
+    least_side: NonNegativeInt = 0  # smaller photographs keep the network's own grade
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.fit_on and (self.fft_bands or not self.lesions_from):
             raise ValueError("fit_on needs lesions_from, and takes no fft_bands")
+        if self.least_side and not self.fit_on:
+            raise ValueError("least_side needs fit_on")
         return self
 
 

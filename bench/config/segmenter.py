@@ -16,7 +16,6 @@ class SegmenterRecipe(Training):
     """Everything but the seed, the split and the data that decides a segmenter's masks."""
 
     held_out: PositiveInt
-    healthy_eyes: dict[Name, PositiveInt] = Field(default_factory=dict)  # how many, by cohort
     lesions: Annotated[tuple[Lesion, ...], Field(min_length=1)] = LESIONS
     network_per_lesion: bool = False
     patience_by_lesion: dict[Lesion, PositiveInt] = Field(default_factory=dict)
@@ -41,10 +40,6 @@ class SegmenterRecipe(Training):
         if len(set(self.lesions)) < len(self.lesions):
             raise ValueError("lesions must name each lesion once")
         return self
-
-    @property
-    def training_cohorts(self) -> tuple[str, ...]:
-        return self.train_on, *self.healthy_eyes
 
     @property
     def networks(self) -> dict[str, "SegmenterRecipe"]:

@@ -77,9 +77,9 @@ class Study(Settings):
         """The cohorts whose images trained a variant or its segmenter, or chose an epoch."""
         if recipe := self.variants.get(variant):
             run = recipe.features.lesions_from
-            others = self.segmenters[variant_of(run)].training_cohorts if run else ()
-            seen = recipe.train_on, recipe.validate_on, recipe.features.fit_on, *others
-            return tuple(dict.fromkeys(filter(None, seen)))
+            segmented = self.segmenters[variant_of(run)].train_on if run else None
+            seen = recipe.train_on, recipe.validate_on, recipe.features.fit_on, segmented
+            return tuple(filter(None, seen))
         return tuple(
             name
             for name, cohort in self.cohorts.items()

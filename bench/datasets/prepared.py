@@ -37,10 +37,8 @@ class ImageIndex(Settings):
     def fingerprint(self) -> str:
         return digest([(entry.image, entry.sha256) for entry in self.images])
 
-    def only(self, images: Collection[str]) -> "ImageIndex":
-        return ImageIndex(
-            cohort=self.cohort, images=tuple(x for x in self.images if x.image in images)
-        )
+    def only(self, images: Collection[str]) -> list[IndexedImage]:
+        return [entry for entry in self.images if entry.image in images]
 
 
 class LabelTable(Settings):

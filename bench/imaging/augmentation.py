@@ -11,7 +11,7 @@ from typing import Annotated
 import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor
-from torch.nn.functional import avg_pool2d, grid_sample, interpolate, pad
+from torch.nn.functional import grid_sample, interpolate, pad
 
 from bench.registry import Registry
 
@@ -169,22 +169,6 @@ def glare(images: Tensor, *, spots: PositiveInt, probability: Probability) -> Te
     return _recolour_some(images, probability, shine)
 
 
-def paste_lesions(
-    images: Tensor, *, faintest: Annotated[float, Field(gt=0, le=1)], probability: Probability
-) -> Tensor:
-    """For segmenters, after subtract_background: add to a patch the lesions of another."""
-
-    def paste(chosen: Tensor) -> Tensor:
-        donors = images[torch.randint(len(images), (len(chosen),), device=images.device)]
-        masks = donors[:, 3:]
-        # A mask's edge lies inside the lesion's own blur.
-        around = avg_pool2d(masks.sum(dim=1, keepdim=True), 5, 1, 2).mul_(6).clamp_(max=1)
-        detail = (donors[:, :3] - 0.5) * around * _uniform(chosen, faintest, 1)
-        return torch.cat([(chosen[:, :3] + detail).clamp_(0, 1), chosen[:, 3:].maximum(masks)], 1)
-
-    return _change_some(images, probability, paste)
-
-
 AUGMENTATIONS: Registry[Tensor] = Registry(
     "augmentation",
     {
@@ -195,7 +179,6 @@ AUGMENTATIONS: Registry[Tensor] = Registry(
         "horizontal_flip": horizontal_flip,
         "low_resolution": low_resolution,
         "noise": noise,
-        "paste_lesions": paste_lesions,
         "rotate": rotate,
         "sharpness": sharpness,
         "vertical_flip": vertical_flip,

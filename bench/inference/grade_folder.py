@@ -1,5 +1,6 @@
 """Grading loose photographs, a few at a time."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -67,7 +68,7 @@ def grade_folder(
         for (image, x), row in zip(read.items(), cells, strict=True):
             rows[image] = [
                 *row,
-                *(f"{value:.6g}" for value in x.features[: len(lesions)]),
+                *map(_cell, x.features[: len(lesions)]),
                 "; ".join(x.flags),
             ]
             flagged += bool(x.flags)
@@ -102,18 +103,30 @@ def _reader(
     folder: Path, record: Record, own: SegmenterRecord | None
 ) -> Callable[[Photograph], _Seen]:
     """From a photograph to what the run reads of it, as its record says."""
-    preprocess = photograph_preprocessor(record.recipe.preprocessing)
+    preprocess, features = (
+        photograph_preprocessor(record.recipe.preprocessing),
+        record.recipe.features,
+    )
     measures: list[Callable[[Pixels], Iterable[float]]] = []
     if own:
-        segmenter = TrainedSegmenter.load(
-            folder / layout.SEGMENTER_NAME, own.recipe, set_up_device()
-        )
-        # Rounded as the features' file rounds them.
-        measures.append(lambda image: as_json(segmenter.features(image, own.thresholds)))
-    if record.recipe.features.fft_bands:
+        within = folder / layout.SEGMENTER_NAME
+        segmenter = TrainedSegmenter.load(within, own.recipe, set_up_device())
+
+        def lesions(image: Pixels) -> Iterable[float]:
+            if min(image.shape[:2]) < features.least_side:
+                return [math.nan] * record.features
+            # Rounded as the features' file rounds them.
+            return map(as_json, segmenter.features(image, own.thresholds))
+
+        measures.append(lesions)
+    if features.fft_bands:
         measures.append(fft_bands)
     return lambda photograph: _Seen(
         preprocess(photograph),
         [value for measure in measures for value in measure(photograph.whole())],
         quality_flags(measure_quality(photograph.reduced())),
     )
+
+
+def _cell(value: float) -> str:
+    return "" if math.isnan(value) else f"{value:.6g}"

@@ -15,7 +15,7 @@ from bench.imaging.field_of_view import field_of_view
 from bench.imaging.frame import Frame, rescale
 from bench.imaging.masks import Mask
 from bench.imaging.preprocessing import preprocessor
-from bench.inference.windows import over_flips, slide
+from bench.inference.windows import Network, over_flips, slide
 from bench.lesions import Lesion
 from bench.models.segmenters import SEGMENTERS
 from bench.stats.pixel_counts import LOWEST_LOGIT, Logits, above, area_and_regions
@@ -53,7 +53,7 @@ class TrainedSegmenter:
         return cls(recipe, networks, device)
 
     def logits(
-        self, image: Pixels, reduced_to: int | None = None
+        self, image: Pixels, reduced_to: int | None = None, one_view: bool = False
     ) -> Iterator[tuple[Lesion, Logits]]:
         """One lesion at a time. `reduced_to` first shrinks the retina to that many pixels."""
         if reduced_to:
@@ -64,19 +64,23 @@ class TrainedSegmenter:
         frame = Frame.of(image, recipe.diameter)
         prepared = self._preprocess(frame.cut(image))
         for name, own in recipe.networks.items():
-            network = (
-                over_flips(self._networks[name]) if recipe.average_flips else self._networks[name]
-            )
+            network: Network = self._networks[name]
+            if recipe.average_flips and not one_view:
+                network = over_flips(network)
             with torch.no_grad(), torch.autocast(device.type, torch.bfloat16, self._bfloat16):
                 maps = slide(network, prepared, recipe.window, recipe.overlap, device)
             for lesion, logits in zip(own.lesions, maps, strict=True):
                 yield lesion, frame.put_back(logits, LOWEST_LOGIT)
 
-    def masks(self, image: Pixels, thresholds: Mapping[Lesion, float]) -> dict[Lesion, Mask]:
-        return {lesion: above(logits, thresholds[lesion]) for lesion, logits in self.logits(image)}
+    def masks(
+        self, image: Pixels, thresholds: Mapping[Lesion, float], one_view: bool = False
+    ) -> dict[Lesion, Mask]:
+        maps = self.logits(image, one_view=one_view)
+        return {lesion: above(logits, thresholds[lesion]) for lesion, logits in maps}
 
     def features(self, image: Pixels, thresholds: Mapping[Lesion, float]) -> list[float]:
-        return self.measure(image, self.masks(image, thresholds))
+        """For graders, which read thousands of photographs, and so skip the mirror images."""
+        return self.measure(image, self.masks(image, thresholds, one_view=True))
 
     def measure(self, image: Pixels, masks: Mapping[Lesion, Mask]) -> list[float]:
         """Each lesion's share of what the run segments, retina or frame, and number of regions."""

@@ -28,9 +28,11 @@ class LesionStage(nn.Module):
         self.offsets.copy_(torch.from_numpy(offsets))
 
     def forward(self, images: Tensor, features: Tensor) -> Tensor:
-        evidence = _evidence(self.network(images, features[:, :0]), features)
+        """An image whose features are NaN, as its lesions were not measured, keeps its logits."""
+        logits = self.network(images, features[:, :0])
         levels = torch.arange(GRADES, device=images.device)
-        return (evidence @ self.weights)[:, None] * levels + self.offsets
+        joined = (_evidence(logits, features) @ self.weights)[:, None] * levels + self.offsets
+        return torch.where(features[:, :1].isnan(), logits, joined)
 
 
 def _evidence(logits: Tensor, features: Tensor) -> Tensor:

@@ -82,7 +82,6 @@ class NetworkTraining(Settings):
 class SegmenterRecord(RunRecord):
     recipe: SegmenterRecipe
     training_images: tuple[str, ...]
-    healthy_images: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # by cohort
     thresholds: dict[Lesion, float]
     networks: dict[str, NetworkTraining]
     # Segment fills these in: fingerprints of each result's images and masks, and of the images

@@ -101,11 +101,6 @@ class EvaluateJob(Settings):
     validate_on: str | None  # None for an imported model
 
 
-class HealthyEyes(Settings):
-    cohort: CohortImages
-    images: list[str]
-
-
 class TrainSegmenterJob(Settings):
     recipe: SegmenterRecipe
     seed: int
@@ -113,7 +108,6 @@ class TrainSegmenterJob(Settings):
     cohort: LabelledCohort
     training: list[str]  # images
     held_out: list[str]
-    healthy: list[HealthyEyes]
 
 
 class SegmentTarget(Settings):

@@ -14,7 +14,7 @@ from bench.datasets.prepared import Prepared
 from bench.datasets.splits import deal, keep_together
 from bench.errors import InputError
 from bench.files import file_digest
-from bench.results.copies import copies_within
+from bench.results.copies import copies_in, copies_within
 from bench.results.record import SegmenterRecord
 from bench.stages.jobs import (
     CohortImages,
@@ -26,7 +26,6 @@ from bench.stages.jobs import (
     TrainJob,
     run_job_path,
 )
-from bench.stages.overlap import also_in
 from bench.stages.recorded import check_training_data, features_digest
 
 
@@ -100,17 +99,12 @@ class _Planner:
     def _lesion_stage(self, features: Features) -> LesionStageJob | None:
         if not (features.fit_on and features.lesions_from):
             return None
-        name, folder = features.fit_on, layout.SEGMENTATIONS / features.lesions_from
-        segmenter = SegmenterRecord.read(folder / layout.RECORD_NAME)
-        healthy = set(segmenter.healthy_images.get(name, ()))
-        twins = {x for pair in copies_within([name]) if healthy.intersection(pair) for x in pair}
-        seen = healthy | twins | also_in(self._study, name, [segmenter.recipe.train_on])
+        name, cohorts = features.fit_on, self._study.cohorts
+        segmented = self._study.segmenters[variant_of(features.lesions_from)].train_on
+        seen = copies_in(name, [segmented])
+        if cohorts[name].overlaps(cohorts[segmented]):
+            seen.update(self._cohorts[segmented].index().ids)
         cohort = self._labelled(self._measured(features.lesions_from, name))
-        if len({x.grade for x in cohort.labels().labels() if x.image not in seen} - {None}) < 2:
-            raise InputError(
-                f"fit_on needs two grades among the images of {name} that did not train "
-                f"{features.lesions_from}; choose another cohort"
-            )
         return LesionStageJob(cohort=cohort, left_out=sorted(seen))
 
     def _labelled(self, images: CohortImages) -> LabelledCohort:

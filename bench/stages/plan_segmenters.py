@@ -12,14 +12,12 @@ from bench.results.copies import copies_within
 from bench.stages.jobs import (
     CohortImages,
     EvaluateLesionsJob,
-    HealthyEyes,
     LabelledCohort,
     SegmentJob,
     SegmentTarget,
     TrainSegmenterJob,
     segmenter_job_path,
 )
-from bench.stages.overlap import also_in
 from bench.stages.recorded import check_masks
 
 
@@ -60,19 +58,7 @@ def _train_job(study: Study, run: str) -> TrainSegmenterJob:
         cohort=cohort,
         training=[x for x in images if split == Split.ALL or x not in held_out],
         held_out=held_out,
-        healthy=[_healthy_eyes(study, *asked, seed) for asked in recipe.healthy_eyes.items()],
     )
-
-
-def _healthy_eyes(study: Study, name: str, count: int, seed: int) -> HealthyEyes:
-    """Drawn from grade 0, but never an image with masks, which may choose or score the run."""
-    cohort = CohortImages.fingerprinted(Prepared.of(study, name))
-    masked = also_in(study, name, [x for x, other in study.cohorts.items() if other.masks])
-    healthy = [x.image for x in cohort.labels().labels() if x.grade == 0 and x.image not in masked]
-    if len(healthy) < count:
-        raise InputError(f"healthy_eyes asks for {count} of {name}, which has {len(healthy)}")
-    drawn = np.random.default_rng(seed).choice(healthy, count, replace=False)
-    return HealthyEyes(cohort=cohort, images=sorted(drawn.tolist()))
 
 
 def _hold_out(cohort: Prepared, count: int, seed: int | None) -> list[str]:

@@ -91,7 +91,7 @@ class Segmenting:
             masks = {x: above(logits, self.record.thresholds[x]) for x, logits in maps.items()}
             write_predicted_masks(predicted_masks_path(folder, cohort.cohort, image), masks)
 
-        images = cohort.index().only(target.images).images
+        images = cohort.index().only(target.images)
         keep = None if target.reduced_to else keep_masks
         counts = count_images(self._segmenter, images, cohort.masks(), target.reduced_to, keep)
         write_document(path, counts, self.record.synthetic)

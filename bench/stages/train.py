@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Collection
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import nn
 
@@ -17,7 +18,7 @@ from bench.models.graders import GRADERS, Blueprint
 from bench.models.pretrained import pretrained_source
 from bench.results.record import Epoch, Record, SegmenterRecord
 from bench.stages.examples import load_examples
-from bench.stages.jobs import LabelledCohort, TrainJob, run_job_path
+from bench.stages.jobs import LabelledCohort, LesionStageJob, TrainJob, run_job_path
 from bench.stages.training_data import describe_data
 from bench.stats.inputs import Floats
 from bench.training.balance import balanced_shares
@@ -43,14 +44,13 @@ def run(name: str) -> None:
         raise InputError(
             f"{name}: refer_at_sensitivity needs referable eyes, and {recipe.validate_on} has none"
         )
+    stage = job.lesion_stage
+    fitted_on = _measured(stage, recipe) if stage else None
     origin = provenance(device)
     say(f"Training {name} on {origin.device}")
     model, curve = _train_network(name, job.of_the_network, device)
-    cohorts = [job.train, job.validation]
-    if stage := job.lesion_stage:
-        fitted_on = _graded(stage.cohort, recipe, set(stage.left_out))
+    if fitted_on:
         model = with_lesion_stage(model, recipe, fitted_on, device)
-        cohorts.append(stage.cohort)
     record = Record(
         run=name,
         seed=job.seed,
@@ -60,7 +60,7 @@ def run(name: str) -> None:
         parameters=sum(parameter.numel() for parameter in model.parameters()),
         features=validation.examples.features.shape[1],
         referral_threshold=referral_threshold(model, recipe, validation, device),
-        data=describe_data(*cohorts),
+        data=describe_data(job.train, job.validation, *([stage.cohort] if stage else [])),
         held_out_images=tuple(job.held_out),
         provenance=origin,
         training_seconds=round(sum(epoch.seconds for epoch in curve), 1),
@@ -99,6 +99,17 @@ def _graded(cohort: LabelledCohort, recipe: Recipe, held_out: Collection[str]) -
     return GradedExamples.of(
         load_examples(cohort.index(), recipe.preprocessing, recipe.features), grades
     )
+
+
+def _measured(stage: LesionStageJob, recipe: Recipe) -> GradedExamples:
+    data = _graded(stage.cohort, recipe, set(stage.left_out))
+    kept = ~np.isnan(data.examples.features[data.rows, 0])
+    if len(set(data.grades[kept])) < 2:
+        raise InputError(
+            f"fit_on needs two grades among the images of {stage.cohort.cohort} that reach "
+            f"least_side and did not train {recipe.features.lesions_from}; choose another cohort"
+        )
+    return GradedExamples(data.examples, data.rows[kept], data.grades[kept])
 
 
 def _shares(job: TrainJob, train: GradedExamples) -> Floats | None:

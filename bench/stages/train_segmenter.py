@@ -5,7 +5,6 @@ import torch
 from bench import layout
 from bench.console import say
 from bench.datasets.masked_arrays import arrays_key, load_masked_images
-from bench.datasets.prepared import MaskTable
 from bench.inference.counting import count_images
 from bench.inference.segmenter import TrainedSegmenter, build_networks
 from bench.models.pretrained import pretrained_source
@@ -37,7 +36,7 @@ def run(name: str) -> None:
         trainings[network] = NetworkTraining(best_epoch=best, curve=tuple(result.curve))
     save_weights(folder / layout.WEIGHTS_NAME, copy_weights(networks))
 
-    held_out = job.cohort.index().only(job.held_out).images
+    held_out = job.cohort.index().only(job.held_out)
     counts = count_images(TrainedSegmenter(recipe, networks, device), held_out, job.cohort.masks())
     write_document(folder / f"{layout.HELD_OUT}.json", counts, job.synthetic)
     record = SegmenterRecord(
@@ -52,7 +51,6 @@ def run(name: str) -> None:
         training_seconds=round(sum(x.seconds for y in trainings.values() for x in y.curve), 1),
         training_images=tuple(job.training),
         held_out_images=tuple(job.held_out),
-        healthy_images={x.cohort.cohort: tuple(x.images) for x in job.healthy},
         networks=trainings,
         thresholds={
             lesion: best_threshold(each, recipe.thresholds, recipe.threshold_by)
@@ -67,9 +65,5 @@ def _train(name: str, job: TrainSegmenterJob, network: str, device: torch.device
     arrays = recipe.diameter, recipe.preprocessing
     images = load_masked_images(job.cohort.index(), job.cohort.masks(), *arrays)
     training, held_out = ([images[x] for x in names] for names in (job.training, job.held_out))
-    for eyes in job.healthy:
-        unmarked = MaskTable(masks={image: {} for image in eyes.images})
-        index = eyes.cohort.index().only(eyes.images)
-        training += load_masked_images(index, unmarked, *arrays).values()
     checkpoint = checkpoint_path(name, job.model_dump(), network, arrays_key(*arrays))
     return train_network(recipe, training, held_out, job.seed, device, checkpoint)

@@ -3,15 +3,7 @@ import torch
 from torch.nn.functional import affine_grid, grid_sample
 
 from bench.config.load import load_study
-from bench.imaging.augmentation import (
-    AUGMENTATIONS,
-    brightness,
-    cut_bands,
-    paste_lesions,
-    rotate,
-    sharpness,
-    zoom,
-)
+from bench.imaging.augmentation import AUGMENTATIONS, brightness, cut_bands, rotate, sharpness, zoom
 from tests.workspaces import ROOT
 
 STUDY = load_study(ROOT / "params.yaml")
@@ -26,7 +18,7 @@ def seeded():
 
 @pytest.mark.parametrize("name", AUGMENTATIONS.functions)
 def test_every_augmentation_changes_its_share_of_a_batch(name):
-    images = torch.rand(1000, 7, 8, 8)
+    images = torch.rand(1000, 3, 8, 8)
     augmented = AUGMENTATIONS.bind(EXAMPLES[name])(images.clone())
     changed = (augmented != images).flatten(1).any(1).float().mean()
     assert changed == pytest.approx(EXAMPLES[name].settings["probability"], abs=0.06)
@@ -82,14 +74,3 @@ def test_sharpness_scales_detail_and_leaves_even_areas():
     for factor, peak in ((0, 0.44), (2, 0.68)):
         found = sharpness(images.clone(), low=factor, high=factor, probability=1)
         assert found[0, 0, [4, 0], [4, 0]].tolist() == pytest.approx([peak, 0.4])
-
-
-def test_a_pasted_lesion_brings_its_mask_and_nothing_of_its_background():
-    images = torch.zeros(40, 7, 20, 20)
-    images[:20, :3], images[20:, :3] = 0.6, 0.5
-    images[:20, :3, 3:7, 3:7], images[:20, 4, 3:7, 3:7] = 0.2, 1
-    healthy = paste_lesions(images, faintest=1, probability=1)[20:]
-    pasted = healthy[:, 4, 5, 5] == 1
-    assert 0 < pasted.sum() < 20
-    assert healthy[:, 0, 5, 5].tolist() == pytest.approx((0.5 - 0.3 * pasted).tolist())
-    assert (healthy[:, :3, 10:, 10:] == 0.5).all()

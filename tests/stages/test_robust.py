@@ -5,18 +5,23 @@ import shutil
 from contextlib import chdir
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
+from PIL import Image
 
 from bench.config.load import load_study
+from bench.datasets.prepared import Prepared
 from bench.errors import InputError
 from bench.inference.folders import predict_folder
 from bench.site.pages import build_site
+from bench.stages.examples import load_examples
 from bench.training.checkpoint import load_weights
+from tests.samples import photograph
 from tests.workspaces import ROOT, editing_params, read_json, run_stages
 
 PUBLISHED = load_study(ROOT / "params.yaml")
-SEGMENTER = "healthy-unet/seed42"
+SEGMENTER = "tiny-unet/seed42"
 
 
 def shrunk(name, **changes):
@@ -32,24 +37,16 @@ def trained(finished_smoke, tmp_path_factory):
     folder = shutil.copytree(finished_smoke, tmp_path_factory.mktemp("robust") / "workspace")
     with editing_params(folder) as params:
         params["cohorts"]["away"]["may_train"] = True
-        del params["cohorts"]["away-lesions"]
         params["reproductions"] = {}
-        params["segmenters"]["healthy-unet"] = params["segmenters"]["tiny-unet"] | {
-            "healthy_eyes": {"away": 3},
-            "augmentation": [{"paste_lesions": {"faintest": 0.6, "probability": 0.3}}],
-            "cohorts": [],
-            "reduced_to": [],
-        }
-        features = {"lesions_from": SEGMENTER, "fit_on": "away"}
+        features = {"lesions_from": SEGMENTER, "fit_on": "away", "least_side": 60}
         params["variants"] |= {
             "robust": shrunk("robust", note="Chosen <b>elsewhere</b>."),
             "undrawn": shrunk("robust", drawn_lesions=0, ablation_of="robust"),
             "staged": shrunk("robust-lesion", features=features),
         }
         params["runs"]["live"] = [f"{x}/seed42" for x in ("robust", "undrawn", "staged")]
-        params["segmenter_runs"]["live"] = [SEGMENTER]
     with chdir(folder):
-        run_stages("validate", "plan_segmenters", "train_segmenter", "segment")
+        run_stages("validate", "plan_segmenters", "segment")
         run_stages("plan", "train", "predict", "evaluate", "compare")
     return folder
 
@@ -120,15 +117,26 @@ def test_an_ablation_stands_only_on_its_variants_page(tmp_path):
 
 
 def test_what_trained_the_segmenter_does_not_fit_the_lesion_stage(trained, tmp_path, monkeypatch):
-    labels = read_json("data/prepared/away/away/labels.json")
-    healthy = read_json(f"models/{SEGMENTER}/record.json")["healthy_images"]["away"]
-    assert [labels["grades"][labels["images"].index(x)] for x in healthy] == [0] * 3
-    left_out = read_json("build/runs/staged/seed42/train.json")["lesion_stage"]["left_out"]
-    assert {x.removesuffix("-copy") for x in left_out} == {x.removesuffix("-copy") for x in healthy}
-
     monkeypatch.chdir(shutil.copytree(trained, tmp_path / "workspace"))
     with editing_params() as params:
         params["variants"]["staged"]["features"]["fit_on"] = "home-train"
-    run_stages("validate", "plan_segmenters", "segment")
-    with pytest.raises(InputError, match="images of home-train that did not train"):
-        run_stages("plan")
+        params["runs"]["live"] = ["staged/seed42"]
+    run_stages("validate", "plan")
+    with pytest.raises(InputError, match="two grades among the images of home-train"):
+        run_stages("train")
+
+
+def test_a_photograph_too_small_for_the_segmenter_keeps_the_networks_grade(tmp_path):
+    (eyes := tmp_path / "eyes").mkdir()
+    for side in (59, 60):
+        Image.fromarray(photograph(0, side)).save(eyes / f"{side}.png")
+    for name in ("robust", "staged"):
+        predict_folder(Path(f"{name}/seed42"), eyes, tmp_path / f"{name}.csv")
+    alone, staged = (rows(tmp_path / f"{name}.csv") for name in ("robust", "staged"))
+    assert [x["score"] == y["score"] for x, y in zip(alone, staged, strict=True)] == [True, False]
+    assert [x["HE_regions"].isdigit() for x in staged] == [False, True]
+
+    index = Prepared(dataset="home", cohort="home-val").index()
+    recipe = load_study().variants["staged"]
+    gated = recipe.features.model_copy(update={"least_side": 999})
+    assert np.isnan(load_examples(index, recipe.preprocessing, gated).features).all()

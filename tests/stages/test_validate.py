@@ -54,7 +54,7 @@ def set_param(key, value):
             "fit_on: choose a cohort .* `may_train: true`",
         ),
         ("variants.tiny.features", {"fit_on": "home-train"}, "fit_on needs lesions_from"),
-        ("segmenters.tiny-unet.healthy_eyes", {"home-val": 2}, "healthy_eyes: choose a cohort"),
+        ("variants.tiny.features", {"least_side": 400}, "least_side needs fit_on"),
         ("cohorts.home-test.may_train", True, "may_train is for external test cohorts"),
         ("variants.tiny.ablation_of", "tiny", "ablation_of: unknown variant 'tiny'"),
         ("variants.tiny-fused.model", {"mlp": {"widths": [4]}}, "only the timm and cnn models"),
@@ -105,7 +105,9 @@ def test_a_recorded_run_must_match_its_record(workspace, key, value, message):
 
 def test_a_variant_predicts_no_cohort_that_shares_images_with_one_it_borrows(new_workspace):
     set_param("cohorts.away.may_train", True)
-    set_param("segmenters.tiny-unet.healthy_eyes", {"away": 1})
+    set_param(
+        "variants.tiny-fused.features", {"lesions_from": "tiny-unet/seed42", "fit_on": "away"}
+    )
     study = load_study()
     assert study.cohorts_of("tiny-fused") == ("home-val", "home-test")
     assert study.masked_cohorts_of("tiny-fused/seed42") == ()
