@@ -206,7 +206,11 @@ variants:
   robust-lesion:
     <<: *robust
     description: robust's severity, joined with the lesions that joint-unet finds.
-    features: {lesions_from: joint-unet/seed42, fit_on: idrid, least_side: 400}
+    features:
+      lesions_from: joint-unet/seed42
+      fit_on: idrid
+      least_side: 400
+      threshold_on: deepdrid-dev  # a 224 px copy of APTOS has no photograph that reaches least_side
 
   outline-only:
     description: Sees only the shape of the field of view, and nothing of the retina.

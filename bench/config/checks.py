@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from bench import layout
 from bench.config.cohorts import Role
 from bench.config.reproductions import casts
-from bench.config.runs import FOLDS, Split, fold_of, seed_of, split_of, variant_of
+from bench.config.runs import FOLDS, Split, fold_of, seed_of, short_name_of, split_of, variant_of
 from bench.config.study import Study
 from bench.errors import unknown
 
@@ -32,7 +32,7 @@ def _unknown_names(study: Study) -> Iterator[str]:
     for name, variant in study.variants.items():
         key = f"variants.{name}"
         cohorts = [variant.train_on, variant.validate_on, *(variant.cohorts or ())]
-        cohorts += filter(None, [variant.features.fit_on])
+        cohorts += variant.lesion_stage_cohorts
         yield from check(key, "cohort", cohorts, study.cohorts)
         yield from check(key, "probe", variant.probes, study.probes)
         whole = [x for x, other in study.variants.items() if not other.ablation_of]
@@ -79,6 +79,9 @@ def _leaks(study: Study) -> Iterator[str]:
                 f"variants.{name}.features.fit_on: choose a cohort without masks whose role is "
                 "train, or that has `may_train: true`"
             )
+        validating = Role.VALIDATION, Role.SHIFTED_VALIDATION
+        if (fixes := variant.features.threshold_on) and study.cohorts[fixes].role not in validating:
+            yield f"variants.{name}.features.threshold_on: choose a validation cohort"
         for borrowed in sorted(set(study.borrowed_by(name)) & set(variant.cohorts or ())):
             yield f"variants.{name}.cohorts: leave out {borrowed}, which trains it"
     for name, segmenter in study.segmenters.items():
@@ -94,7 +97,7 @@ def _leaks(study: Study) -> Iterator[str]:
 
 def _wrong_kinds(study: Study) -> Iterator[str]:
     for name, variant in study.variants.items():
-        for cohort in (variant.train_on, variant.validate_on):
+        for cohort in (variant.train_on, variant.validate_on, *variant.lesion_stage_cohorts):
             if study.cohorts[cohort].masks:
                 yield f"variants.{name}: {cohort} has `masks: true`, and so is for segmenters"
     for name, segmenter in study.segmenters.items():
@@ -113,6 +116,10 @@ def _misfits(study: Study) -> Iterator[str]:
     for run in filter(study.is_fold, study.runs.live):
         if study.variants[variant_of(run)].features.fit_on:
             yield f"runs.live: {run} is a fold, and a variant with fit_on has none"
+    for name, variant in study.variants.items():
+        for run in study.runs_of(name) if variant.ablation_of else ():
+            if (whole := f"{variant.ablation_of}/{short_name_of(run)}") not in study.runs.all:
+                yield f"runs: the ablation {run} is paired with {whole}; list that run too"
     for run in study.segmenter_runs.all:
         if seed_of(run) is None:
             yield f"segmenter_runs: name {run} like seed42, seed42-random or seed42-all"

@@ -68,13 +68,14 @@ class Features(Settings):
     # With this cohort, the lesions stay out of the network. A model fitted on it joins the two.
     fit_on: Name | None = None
     least_side: NonNegativeInt = 0  # smaller photographs keep the network's own grade
+    threshold_on: Name | None = None  # fixes that model's referral threshold, if not validate_on
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.fit_on and (self.fft_bands or not self.lesions_from):
             raise ValueError("fit_on needs lesions_from, and takes no fft_bands")
-        if self.least_side and not self.fit_on:
-            raise ValueError("least_side needs fit_on")
+        if (self.least_side or self.threshold_on) and not self.fit_on:
+            raise ValueError("least_side and threshold_on need fit_on")
         return self
 
 
@@ -87,9 +88,33 @@ class Recipe(Training):
     drawn_lesions: Share = 0  # of the training images
     train_size: PositiveInt | None = None  # the side that training images shrink to
     select_by: Literal["qwk", "loss", "last"]
-    views: Literal[1, 2, 4] = 1  # mirror images, averaged in prediction
+    views: Literal[1, 2, 4] = 1  # turned and mirrored, and averaged in prediction
     grade_by: GradeBy = "likeliest"
     refer_at_sensitivity: Annotated[float, Field(gt=0, le=1)] | None = None  # on validate_on
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        steps = {step.name for step in self.preprocessing}
+        if self.drawn_lesions and not steps >= {"fit_disc", "subtract_background"}:
+            raise ValueError("drawn_lesions needs the steps fit_disc and subtract_background")
+        if self.drawn_lesions and self.reads_features:
+            raise ValueError("features would miss the drawn lesions; use fit_on, or draw none")
+        if self.features.threshold_on and not self.refer_at_sensitivity:
+            raise ValueError("threshold_on needs refer_at_sensitivity")
+        return self
+
+    @property
+    def reads_features(self) -> bool:
+        """Whether the network itself does."""
+        return self.features != Features() and not self.features.fit_on
+
+    @property
+    def lesion_stage_cohorts(self) -> tuple[str, ...]:
+        """The one that fits it, and then any that fixes its threshold."""
+        if not (fit_on := self.features.fit_on):
+            return ()
+        threshold_on = self.features.threshold_on or self.validate_on
+        return (fit_on, threshold_on) if self.refer_at_sensitivity else (fit_on,)
 
 
 class Variant(Recipe):

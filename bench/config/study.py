@@ -74,12 +74,11 @@ class Study(Settings):
         return set(self.datasets_of(cohort)).isdisjoint(self.datasets_seen_by(variant))
 
     def cohorts_seen_by(self, variant: str) -> tuple[str, ...]:
-        """The cohorts whose images trained a variant or its segmenter, or chose an epoch."""
+        """The cohorts whose images trained a variant or its segmenter, or tuned it."""
         if recipe := self.variants.get(variant):
             run = recipe.features.lesions_from
-            segmented = self.segmenters[variant_of(run)].train_on if run else None
-            seen = recipe.train_on, recipe.validate_on, recipe.features.fit_on, segmented
-            return tuple(filter(None, seen))
+            segmenters = [self.segmenters[variant_of(run)].train_on] if run else []
+            return recipe.train_on, recipe.validate_on, *recipe.lesion_stage_cohorts, *segmenters
         return tuple(
             name
             for name, cohort in self.cohorts.items()
@@ -153,8 +152,7 @@ class Study(Settings):
             for name, x in self.variants.items()
             if x.features.lesions_from == run
             for cohort in (
-                x.features.fit_on or x.train_on,
-                x.validate_on,
+                *(x.lesion_stage_cohorts or (x.train_on, x.validate_on)),
                 *self.cohorts_of(name),
                 *self.cohorts_of(name, masks=True),
             )

@@ -12,8 +12,8 @@ from bench.models.lesion_stage import LesionStage
 Target = Callable[[Tensor], Tensor]  # from logits (batch, 5) to what is explained (batch,)
 
 
-def predicted_grade(logits: Tensor) -> Tensor:
-    return logits.amax(dim=1)
+def given_grades(grades: Tensor) -> Target:
+    return lambda logits: logits.gather(1, grades[:, None])[:, 0]
 
 
 def any_retinopathy(logits: Tensor) -> Tensor:

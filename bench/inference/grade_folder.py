@@ -17,7 +17,6 @@ from bench.imaging.overlays import heat_strip, save_picture
 from bench.imaging.preprocessing import photograph_preprocessor
 from bench.imaging.quality import measure_quality, quality_flags
 from bench.imaging.spectrum import fft_bands
-from bench.inference.grad_cam import predicted_grade
 from bench.inference.grader import TrainedGrader
 from bench.inference.segmenter import TrainedSegmenter
 from bench.results.documents import as_json
@@ -64,8 +63,8 @@ def grade_folder(
             continue
         features = np.array([x.features for x in read.values()], np.float32)
         examples = Examples(np.array([x.pixels for x in read.values()]), features)
-        cells = prediction_rows(grader.grade(examples, None))
-        for (image, x), row in zip(read.items(), cells, strict=True):
+        outputs = grader.grade(examples, None)
+        for (image, x), row in zip(read.items(), prediction_rows(outputs), strict=True):
             rows[image] = [
                 *row,
                 *map(_cell, x.features[: len(lesions)]),
@@ -74,7 +73,7 @@ def grade_folder(
             flagged += bool(x.flags)
         if grad_cam:
             grids = grader.heat(
-                examples, [paths[x] for x in read], np.arange(len(read)), predicted_grade
+                examples, [paths[x] for x in read], np.arange(len(read)), outputs.grade
             )
             if grids is None:
                 raise InputError(

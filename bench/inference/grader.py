@@ -12,12 +12,13 @@ from torch.utils.flop_counter import FlopCounterMode
 from bench import layout
 from bench.errors import InputError
 from bench.imaging.preprocessing import output_size, over_frames
-from bench.inference.grad_cam import Target, grad_cam
+from bench.inference.grad_cam import any_retinopathy, given_grades, grad_cam
 from bench.models.graders import GRADERS, Blueprint
 from bench.models.lesion_stage import LesionStage
 from bench.results.record import Cost, Record
 from bench.stats.decisions import decide
-from bench.stats.inputs import Floats, Outputs
+from bench.stats.inputs import Floats, Ints, Outputs
+from bench.training.batches import to_device
 from bench.training.checkpoint import load_into
 from bench.training.device import describe_hardware, explaining_memory, place
 from bench.training.grading import Examples, as_probabilities, infer, over_views
@@ -31,7 +32,7 @@ class TrainedGrader:
         self.model = place(model, device).eval()
         self.device = device
         self._recipe = record.recipe
-        self._threshold = record.referral_threshold
+        self._thresholds = record.referral_threshold, record.lesion_stage_threshold
 
     @classmethod
     def load(cls, folder: Path, record: Record, device: torch.device) -> "TrainedGrader":
@@ -51,15 +52,32 @@ class TrainedGrader:
             raise InputError(
                 "the model's outputs are not finite; train it again at a lower learning rate"
             )
-        return decide(as_probabilities(logits), self._recipe.grade_by, self._threshold)
+        networks, stages = self._thresholds
+        measured = examples.measured[slice(None) if rows is None else rows]
+        threshold = (
+            networks if networks is None or stages is None else np.where(measured, stages, networks)
+        )
+        return decide(as_probabilities(logits), self._recipe.grade_by, threshold)
 
     @explaining_memory()
     def heat(
-        self, examples: Examples, photographs: Sequence[Path], rows: Rows, target: Target
+        self,
+        examples: Examples,
+        photographs: Sequence[Path],
+        rows: Rows,
+        grades: Ints | None = None,
     ) -> Floats | None:
-        """(rows, branches, height, width) over whole frames, or None if the run has no such map."""
+        """(rows, branches, height, width) over whole frames, or None if the run has no such map.
+
+        The maps explain each row's grade, or without `grades` the evidence for any DR.
+        """
         size, grids = examples.batch_size(self.device), []
         for at in range(0, len(rows), size):
+            target = (
+                any_retinopathy
+                if grades is None
+                else given_grades(to_device(grades[at : at + size], self.device))
+            )
             grid = grad_cam(self.model, *examples.batch(rows[at : at + size], self.device), target)
             if grid is None:
                 return None

@@ -1,7 +1,8 @@
 """Graders: images (batch, 3, size, size) from 0 to 1, and features, in; five logits out."""
 
 import pkgutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -53,11 +54,8 @@ class BackboneGrader(nn.Module):
         super().__init__()
         self.branches = nn.ModuleList(branches)
         blank = torch.zeros(1, 3, blueprint.size, blueprint.size)
-        try:
-            with torch.no_grad():
-                width = sum(x.pool(x.eval()(blank)).shape[1] for x in branches)
-        except (AssertionError, RuntimeError) as error:
-            raise InputError(f"it cannot take {blueprint.size} px images: {error}") from error
+        with _taking(blueprint.size):
+            width = sum(x.pool(x.eval()(blank)).shape[1] for x in branches)
         self.embed, embedded = feature_embedding(blueprint.features)
         self.head = dense_head(width + embedded, head, dropout, ordinal)
 
@@ -159,6 +157,21 @@ def custom_grader(
     if shape != (2, GRADES):
         raise InputError(f"{factory} must give {GRADES} logits an image, and gives {shape[1:]}")
     return PixelGrader(blueprint, network)
+
+
+def check_size(model: nn.Module, size: int, features: int) -> None:
+    """Some models take only the size that they were built for."""
+    with _taking(size):
+        model.eval()(torch.zeros(1, 3, size, size), torch.zeros(1, features))
+
+
+@contextmanager
+def _taking(size: int) -> Iterator[None]:
+    try:
+        with torch.no_grad():
+            yield
+    except (AssertionError, RuntimeError) as error:
+        raise InputError(f"it cannot take {size} px images: {error}") from error
 
 
 def _unless_off(normalise: Normalisation) -> nn.Module:

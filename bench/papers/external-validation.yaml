@@ -345,7 +345,6 @@ tables:
       - ["Precision", 0.16, lesions.SE.precision]
       - ["Recall", 0.63, lesions.SE.recall]
 
-# Table 10. Protocols differ, so these do not rank. `reference` marks a zero-shot QWK from APTOS.
 # From APTOS to Messidor-2, for the leaderboard.
 comparators:
   - name: Poyrazer et al.
@@ -360,6 +359,7 @@ comparators:
     qwk: {in_domain: 0.882, external: 0.410}
     auc: {external: 0.791}
 
+# Table 10. Protocols differ, so these do not rank.
 literature:
   - study: The reproduced paper, 2026
     model: EfficientNet-B0 at 224 px, four seeds

@@ -66,7 +66,9 @@ class RunRecord(Settings):
 class Record(RunRecord):
     recipe: Recipe
     features: int = 0
-    referral_threshold: float | None = None  # on the probability of referable DR
+    # On the probability of referable DR: the network's, and the lesion stage's.
+    referral_threshold: float | None = None
+    lesion_stage_threshold: float | None = None
     best_epoch: int
     curve: tuple[Epoch, ...]
     # Predict fills these in.

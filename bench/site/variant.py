@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 from ruamel.yaml import YAML
 
 from bench import layout
+from bench.config.recipe import Recipe
 from bench.results.documents import Document
 from bench.site.charts.curves import grade_charts, training_charts
 from bench.site.galleries import galleries
@@ -150,7 +151,11 @@ def _probes(variant: Document) -> Table:
 
 def _neighbours(results: Results, name: str) -> Table:
     """Variants whose recipe differs from this one's in a single key."""
-    recipes = {x: y["recipe"] for x in results.variants for y in results.records(x).values()}
+    recipes = {
+        x: dict(Recipe(**y["recipe"]))
+        for x in results.variants
+        for y in results.records(x).values()
+    }
     rows = []
     for cohort, pairs in results.comparison["pairs"].items():
         for pair in pairs["qwk"]:

@@ -35,7 +35,7 @@ def run() -> None:
     here = {name: Prepared.of(study, name).index().fingerprint for name in study.cohorts}
     every = [VariantResults(study, name, cohorts) for name in names]
     # An ablation is compared with its own variant alone, so it widens no corrected interval.
-    variants = [x for x in every if x.ablation_of not in names]
+    variants = [x for x in every if not x.ablation_of]
     comparison = {
         "title": study.title,
         "cohorts": {name: _settings(study, name) for name in cohorts},

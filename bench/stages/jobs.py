@@ -56,6 +56,7 @@ class LabelledCohort(CohortImages):
 class LesionStageJob(Settings):
     cohort: LabelledCohort
     left_out: list[str]  # the segmenter trained on these, and so is too sure of them
+    validation: LabelledCohort | None  # for its referral threshold
 
 
 class TrainJob(Settings):
@@ -69,16 +70,17 @@ class TrainJob(Settings):
     lesion_stage: LesionStageJob | None
 
     @property
+    def cohorts(self) -> list[LabelledCohort]:
+        own = (stage.cohort, stage.validation) if (stage := self.lesion_stage) else ()
+        return [self.train, self.validation, *filter(None, own)]
+
+    @property
     def of_the_network(self) -> "TrainJob":
         """All that decides the network's weights, which the lesion stage does not."""
         if self.lesion_stage is None:
             return self
-        changes = {
-            "recipe": self.recipe.model_copy(update={"features": Features()}),
-            "validation": self.validation.model_copy(update={"features_digest": None}),
-            "lesion_stage": None,
-        }
-        return self.model_copy(update=changes)
+        recipe = self.recipe.model_copy(update={"features": Features()})
+        return self.model_copy(update={"recipe": recipe, "lesion_stage": None})
 
 
 class PredictTarget(Settings):

@@ -1,13 +1,13 @@
 """Give each run's stages their jobs, with the fingerprints of just the data that each reads."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from bench import layout
-from bench.config.recipe import Features, Recipe
+from bench.config.recipe import Recipe
 from bench.config.runs import FOLDS, fold_of, seed_of, variant_of
 from bench.config.study import Study
 from bench.datasets.prepared import Prepared
@@ -54,18 +54,16 @@ class _Planner:
     def train_job(self, run: str) -> TrainJob:
         recipe, fold = self._study.variants[variant_of(run)].recipe, fold_of(run)
 
-        fit_on, train_on = recipe.features.fit_on, recipe.train_on
+        read = partial(self._read_by, recipe) if recipe.reads_features else self._images
         return TrainJob(
             recipe=recipe,
             seed=seed_of(run) or fold or 0,
             synthetic=bool(self._study.synthetic),
-            train=self._labelled(
-                self._images(train_on) if fit_on else self._read_by(recipe, train_on)
-            ),
-            validation=self._labelled(self._read_by(recipe, recipe.validate_on)),
+            train=self._labelled(read(recipe.train_on)),
+            validation=self._labelled(read(recipe.validate_on)),
             held_out=[] if fold is None else self._folds(recipe.train_on)[fold],
             own_files={path: file_digest(path) for path in _own_files(recipe)},
-            lesion_stage=self._lesion_stage(recipe.features),
+            lesion_stage=self._lesion_stage(recipe),
         )
 
     def predict_job(self, run: str) -> PredictJob:
@@ -96,7 +94,8 @@ class _Planner:
             validate_on=variant.validate_on if variant else None,
         )
 
-    def _lesion_stage(self, features: Features) -> LesionStageJob | None:
+    def _lesion_stage(self, recipe: Recipe) -> LesionStageJob | None:
+        features = recipe.features
         if not (features.fit_on and features.lesions_from):
             return None
         name, cohorts = features.fit_on, self._study.cohorts
@@ -104,8 +103,12 @@ class _Planner:
         seen = copies_in(name, [segmented])
         if cohorts[name].overlaps(cohorts[segmented]):
             seen.update(self._cohorts[segmented].index().ids)
-        cohort = self._labelled(self._measured(features.lesions_from, name))
-        return LesionStageJob(cohort=cohort, left_out=sorted(seen))
+        cohort, *rest = (
+            self._labelled(self._read_by(recipe, x)) for x in recipe.lesion_stage_cohorts
+        )
+        return LesionStageJob(
+            cohort=cohort, left_out=sorted(seen), validation=next(iter(rest), None)
+        )
 
     def _labelled(self, images: CohortImages) -> LabelledCohort:
         return LabelledCohort(**dict(images), labels_fingerprint=self._labels(images.cohort))

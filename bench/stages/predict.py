@@ -4,7 +4,7 @@ import numpy as np
 
 from bench import layout
 from bench.console import say
-from bench.inference.grad_cam import any_retinopathy, predicted_grade, with_shuffled_weights
+from bench.inference.grad_cam import with_shuffled_weights
 from bench.inference.grader import TrainedGrader
 from bench.results.heat import Heat, heat_path
 from bench.results.predictions import write_predictions
@@ -56,12 +56,12 @@ def _explain(
     rows, control = np.arange(len(examples)), None
     if against_masks:
         # The evidence for disease, since that for "no DR" is not meant to lie on lesions.
-        grids = grader.heat(examples, paths, rows, any_retinopathy)
+        grids = grader.heat(examples, paths, rows)
         shuffled = TrainedGrader(with_shuffled_weights(grader.model), record, grader.device)
-        control = shuffled.heat(examples, paths, rows, any_retinopathy)
+        control = shuffled.heat(examples, paths, rows)
     else:
         rows = np.random.default_rng(0).permutation(rows)[:_SAMPLED_FOR_GRAD_CAM]
-        grids = grader.heat(examples, paths, rows, predicted_grade)
+        grids = grader.heat(examples, paths, rows, grader.grade(examples, None, rows).grade)
     if grids is not None:
         heat = Heat([index.images[row].image for row in rows], grids, control)
         heat.write(heat_path(record.run, cohort.cohort), record.synthetic)

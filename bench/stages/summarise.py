@@ -30,7 +30,7 @@ def _lesion_summary(means: Document) -> Document:
 def _summary(variant: Document, cohorts: Document) -> Document:
     summary: Document = {"runs": len(variant["runs"])}
     for cohort, standing in variant["cohorts"].items():
-        validates = cohorts[cohort]["role"] == Role.VALIDATION
+        validates = cohorts[cohort]["role"] in (Role.VALIDATION, Role.SHIFTED_VALIDATION)
         if standing["external"] or validates or cohort == variant["in_domain"]:
             summary[cohort] = {
                 figure: round(mean, _DECIMALS)

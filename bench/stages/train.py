@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Collection
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import nn
 
@@ -39,18 +38,17 @@ def run(name: str) -> None:
     job = TrainJob.read(run_job_path(name, "train"))
     recipe, folder = job.recipe, layout.MODELS / name
     device = set_up_device()
-    validation = _graded(job.validation, recipe, ())
-    if recipe.refer_at_sensitivity and validation.grades.max() < REFERABLE_FROM:
-        raise InputError(
-            f"{name}: refer_at_sensitivity needs referable eyes, and {recipe.validate_on} has none"
-        )
-    stage = job.lesion_stage
-    fitted_on = _measured(stage, recipe) if stage else None
     origin = provenance(device)
+    # All is loaded first, so that no cohort is refused after hours of training.
+    network_job, stage = job.of_the_network, job.lesion_stage
+    train = _graded(job.train, network_job.recipe, set(job.held_out))
+    validation = _for_threshold(job.validation, network_job.recipe)
+    fitted_on = stage and _for_fitting(stage, recipe)
+    stage_validation = stage and stage.validation and _for_threshold(stage.validation, recipe)
+
     say(f"Training {name} on {origin.device}")
-    model, curve = _train_network(name, job.of_the_network, device)
-    if fitted_on:
-        model = with_lesion_stage(model, recipe, fitted_on, device)
+    network, curve = _train_network(name, network_job, train, validation, device)
+    model = with_lesion_stage(network, recipe, fitted_on, device) if fitted_on else network
     record = Record(
         run=name,
         seed=job.seed,
@@ -58,9 +56,11 @@ def run(name: str) -> None:
         recipe=recipe,
         pretrained_weights=pretrained_source(model, recipe.model),
         parameters=sum(parameter.numel() for parameter in model.parameters()),
-        features=validation.examples.features.shape[1],
-        referral_threshold=referral_threshold(model, recipe, validation, device),
-        data=describe_data(job.train, job.validation, *([stage.cohort] if stage else [])),
+        features=(fitted_on or train).examples.features.shape[1],
+        referral_threshold=referral_threshold(network, recipe, validation, device),
+        lesion_stage_threshold=stage_validation
+        and referral_threshold(model, recipe, stage_validation, device),
+        data=describe_data(*job.cohorts),
         held_out_images=tuple(job.held_out),
         provenance=origin,
         training_seconds=round(sum(epoch.seconds for epoch in curve), 1),
@@ -72,10 +72,14 @@ def run(name: str) -> None:
     record.write(folder / layout.RECORD_NAME)
 
 
-def _train_network(name: str, job: TrainJob, device: torch.device) -> tuple[nn.Module, list[Epoch]]:
+def _train_network(
+    name: str,
+    job: TrainJob,
+    train: GradedExamples,
+    validation: GradedExamples,
+    device: torch.device,
+) -> tuple[nn.Module, list[Epoch]]:
     recipe = job.recipe
-    train = _graded(job.train, recipe, set(job.held_out))
-    validation = _graded(job.validation, recipe, ())
     torch.manual_seed(job.seed)
     size, features = train.examples.images.shape[1], train.examples.features.shape[1]
     model = GRADERS.bind(recipe.model)(Blueprint(size, features, fetch_weights=True))
@@ -91,25 +95,31 @@ def _train_network(name: str, job: TrainJob, device: torch.device) -> tuple[nn.M
     return model, result.curve
 
 
-def _graded(cohort: LabelledCohort, recipe: Recipe, held_out: Collection[str]) -> GradedExamples:
+def _graded(cohort: LabelledCohort, recipe: Recipe, left_out: Collection[str]) -> GradedExamples:
+    """Less any photographs that are too small for the lesions that the recipe reads."""
     labels = cohort.labels()
-    grades = [
-        None if x in held_out else y for x, y in zip(labels.images, labels.grades, strict=True)
-    ]
-    return GradedExamples.of(
-        load_examples(cohort.index(), recipe.preprocessing, recipe.features), grades
-    )
+    examples = load_examples(cohort.index(), recipe.preprocessing, recipe.features)
+    rows = zip(labels.images, labels.grades, examples.measured, strict=True)
+    grades = [grade if measured and x not in left_out else None for x, grade, measured in rows]
+    return GradedExamples.of(examples, grades)
 
 
-def _measured(stage: LesionStageJob, recipe: Recipe) -> GradedExamples:
+def _for_threshold(cohort: LabelledCohort, recipe: Recipe) -> GradedExamples:
+    data = _graded(cohort, recipe, ())
+    if recipe.refer_at_sensitivity and not (data.grades >= REFERABLE_FROM).any():
+        large = " that reach least_side; set threshold_on" * bool(recipe.features.least_side)
+        raise InputError(f"for refer_at_sensitivity, {cohort.cohort} lacks referable eyes{large}")
+    return data
+
+
+def _for_fitting(stage: LesionStageJob, recipe: Recipe) -> GradedExamples:
     data = _graded(stage.cohort, recipe, set(stage.left_out))
-    kept = ~np.isnan(data.examples.features[data.rows, 0])
-    if len(set(data.grades[kept])) < 2:
+    if len(set(data.grades)) < 2:
         raise InputError(
             f"fit_on needs two grades among the images of {stage.cohort.cohort} that reach "
             f"least_side and did not train {recipe.features.lesions_from}; choose another cohort"
         )
-    return GradedExamples(data.examples, data.rows[kept], data.grades[kept])
+    return data
 
 
 def _shares(job: TrainJob, train: GradedExamples) -> Floats | None:

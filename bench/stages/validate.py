@@ -8,7 +8,7 @@ import numpy as np
 
 from bench import layout
 from bench.config.load import load_study
-from bench.config.recipe import Features, Recipe, Step, Steps
+from bench.config.recipe import Step, Steps
 from bench.config.runs import variant_of
 from bench.config.study import Study
 from bench.datasets.readers import READ, READERS
@@ -16,7 +16,7 @@ from bench.errors import InputError, refuse
 from bench.files import PACKAGE
 from bench.imaging.augmentation import AUGMENTATIONS
 from bench.imaging.preprocessing import PREPROCESSING, output_size, preprocessor
-from bench.models.graders import GRADERS, Blueprint
+from bench.models.graders import GRADERS, Blueprint, check_size
 from bench.models.segmenters import SEGMENTERS
 from bench.registry import Registry
 from bench.stages.jobs import CohortsJob, PoolJob, PrepareJob, dataset_job_path
@@ -99,13 +99,12 @@ def _unworkable_variants(study: Study) -> Iterator[str]:
             ).is_file():
                 yield f"variants.{name}.model: there is no file {weights}"
             try:
-                GRADERS.bind(variant.model)(Blueprint(size, int(_reads_features(variant))))
+                blueprint = Blueprint(size, int(variant.reads_features))
+                model = GRADERS.bind(variant.model)(blueprint)
+                if variant.train_size:
+                    check_size(model, variant.train_size, blueprint.features)
             except InputError as error:
                 yield f"variants.{name}.model: {error}"
-
-
-def _reads_features(recipe: Recipe) -> bool:
-    return recipe.features != Features() and not recipe.features.fit_on
 
 
 def _unworkable_segmenters(study: Study) -> Iterator[str]:
@@ -134,7 +133,7 @@ def _cohorts_job(study: Study, source: str) -> CohortsJob:
     for run in sorted(study.runs.live):
         variant = study.variants[variant_of(run)]
         plain = [variant.train_on, variant.validate_on, *study.masked_cohorts_of(run)]
-        plain += filter(None, [variant.features.fit_on])
+        plain += variant.lesion_stage_cohorts
         for cohort, probe in [*((x, None) for x in plain), *study.results_of(run).values()]:
             steps = study.preprocessing_of(variant_of(run), probe)
             if cohort in cohorts and steps not in preprocessings[cohort]:

@@ -9,7 +9,7 @@ from bench.config.study import Study
 from bench.results.documents import Document
 from bench.stages.graded import GradedCohort
 from bench.stages.recorded import datasets_that_differ
-from bench.stats.comparison import Figures, each_run, gap, over_runs, probe_effects
+from bench.stats.comparison import Figures, ProbeEffect, each_run, gap, over_runs, probe_effects
 
 _MARKS = {
     key: Variant.model_fields[key].default for key in ("floor", "shortened", "post_hoc", "note")
@@ -67,10 +67,11 @@ class VariantResults:
                     "cohort": cohort,
                     "description": study.variants[x.name].description,
                     "runs": [*map(short_name_of, x.runs)],
-                    **probe_effects(figures, self.figures.get(cohort, {})),
+                    **self._changed_by(x, cohort),
                 }
                 for x in ablations
-                for cohort, figures in x.figures.items()
+                for cohort in x.figures
+                if cohort in self.figures
             ],
             "not_run": [result for x in (self, *ablations) for result in x.not_run()],
         }
@@ -84,6 +85,10 @@ class VariantResults:
             and self._cohorts[cohort].images
             and self._cohorts[cohort].outputs(run, probe) is None
         ]
+
+    def _changed_by(self, ablation: "VariantResults", cohort: str) -> dict[str, ProbeEffect]:
+        leaked, graded = self.leaked[cohort] | ablation.leaked[cohort], self._cohorts[cohort]
+        return probe_effects(*(graded.figures(x.runs, leaked) for x in (ablation, self)))
 
     def _figures(self, cohort: str, probe: str | None = None) -> Figures:
         return self._cohorts[cohort].figures(self.runs, self.leaked[cohort], probe)

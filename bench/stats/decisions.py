@@ -9,7 +9,9 @@ from bench.icdr import GRADES, REFERABLE_FROM
 from bench.stats.inputs import Floats, Ints, Outputs, probability_of
 
 
-def decide(probabilities: Floats, grade_by: GradeBy, threshold: float | None = None) -> Outputs:
+def decide(
+    probabilities: Floats, grade_by: GradeBy, threshold: Floats | float | None = None
+) -> Outputs:
     """Without a threshold on the probability of referable DR, the grade decides the referral."""
     grade = refer = None
     if grade_by == "expected":

@@ -20,10 +20,8 @@ Weights = dict[str, Tensor]
 
 _CURVE = TypeAdapter(list[Epoch])
 _TRAINING_CODE = (
-    "training/*.py",
-    "models/*.py",
-    "imaging/augmentation.py",
-    "imaging/drawn_lesions.py",
+    *("training/*.py", "models/*.py", "stats/cameras.py", "stats/decisions.py"),
+    *("imaging/augmentation.py", "imaging/drawn_lesions.py", "imaging/traits.py"),
 )
 
 

@@ -18,7 +18,7 @@ from bench.models.lesion_stage import LesionStage
 from bench.models.parts import FittedStandardise
 from bench.stats.agreement import confusion_matrix, qwk
 from bench.stats.decisions import decide, threshold_for
-from bench.stats.inputs import Floats
+from bench.stats.inputs import Bools, Floats
 from bench.training.balance import draw_evenly
 from bench.training.batches import as_input, augmenter, in_batches, to_device
 from bench.training.device import explaining_memory
@@ -40,6 +40,11 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.images)
+
+    @property
+    def measured(self) -> Bools:
+        """Which have all of their features."""
+        return np.asarray(~np.isnan(self.features).any(axis=1), bool)
 
     def batch_size(self, device: torch.device) -> int:
         """For inference."""
@@ -172,7 +177,7 @@ def infer(
 
 
 def over_views(model: nn.Module, images: Tensor, features: Tensor, views: int) -> Tensor:
-    """The mean logits of an image and its mirror images."""
+    """The mean logits of an image, its half turn, and then its two mirror images."""
     mirrored = (model(images.flip(axes), features) for axes in _MIRRORS[: views - 1])
     logits: Tensor = sum(mirrored, model(images, features)) / views
     return logits

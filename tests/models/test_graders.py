@@ -9,8 +9,8 @@ from bench.config.load import load_study
 from bench.errors import InputError
 from bench.inference.grad_cam import (
     any_retinopathy,
+    given_grades,
     grad_cam,
-    predicted_grade,
     with_shuffled_weights,
 )
 from bench.models.graders import (
@@ -26,6 +26,7 @@ from bench.training.grading import Examples, GradedExamples, fit_scaling
 from tests.workspaces import ROOT
 
 VARIANTS = load_study(ROOT / "params.yaml").variants
+GIVEN = torch.tensor([3, 1])
 NO_FEATURES = torch.zeros(2, 0)
 
 
@@ -83,9 +84,9 @@ def test_grad_cam_under_a_linear_head_is_the_class_activation_map():
     torch.manual_seed(0)
     model = timm_grader(Blueprint(64), backbone=("test_resnet", "test_efficientnet")).eval()
     images = torch.rand(2, 3, 64, 64)
-    heat = grad_cam(model, images, NO_FEATURES, predicted_grade)
+    heat = grad_cam(model, images, NO_FEATURES, given_grades(GIVEN))
     maps = [branch(images).detach() for branch in model.branches]
-    weights = model.head[-1].weight.detach()[model(images, NO_FEATURES).argmax(1)]
+    weights = model.head[-1].weight.detach()[GIVEN]
     for branch, own in enumerate(weights.split([x.shape[1] for x in maps], dim=1)):
         expected = torch.einsum("bc,bcyx->byx", own, maps[branch]).relu() / 4
         torch.testing.assert_close(heat[:, branch], expected)
@@ -93,7 +94,7 @@ def test_grad_cam_under_a_linear_head_is_the_class_activation_map():
 
     control = grad_cam(with_shuffled_weights(model), images, NO_FEATURES, any_retinopathy)
     assert not torch.allclose(control, grad_cam(model, images, NO_FEATURES, any_retinopathy))
-    torch.testing.assert_close(heat, grad_cam(model, images, NO_FEATURES, predicted_grade))
+    torch.testing.assert_close(heat, grad_cam(model, images, NO_FEATURES, given_grades(GIVEN)))
 
 
 def test_models_without_a_grid_have_no_grad_cam():
@@ -101,7 +102,7 @@ def test_models_without_a_grid_have_no_grad_cam():
         mlp_grader(Blueprint(160), widths=(2,)),
         timm_grader(Blueprint(160), backbone="test_vit"),
     ):
-        assert grad_cam(model, torch.rand(2, 3, 160, 160), NO_FEATURES, predicted_grade) is None
+        assert grad_cam(model, torch.rand(2, 3, 160, 160), NO_FEATURES, given_grades(GIVEN)) is None
 
 
 def test_local_weights_load_without_a_network(tmp_path):

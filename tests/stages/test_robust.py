@@ -1,6 +1,7 @@
 """The published robust recipes, shrunk to the smoke study."""
 
 import csv
+import math
 import shutil
 from contextlib import chdir
 from pathlib import Path
@@ -14,9 +15,12 @@ from bench.config.load import load_study
 from bench.datasets.prepared import Prepared
 from bench.errors import InputError
 from bench.inference.folders import predict_folder
+from bench.inference.grader import TrainedGrader
+from bench.results.record import Record
 from bench.site.pages import build_site
 from bench.stages.examples import load_examples
 from bench.training.checkpoint import load_weights
+from bench.training.grading import Examples
 from tests.samples import photograph
 from tests.workspaces import ROOT, editing_params, read_json, run_stages
 
@@ -61,11 +65,13 @@ def rows(path):
         return list(csv.DictReader(file))
 
 
-@pytest.mark.parametrize("name", ["robust", "staged"])
-def test_the_threshold_gives_its_sensitivity_on_validation_and_decides_elsewhere(name):
+@pytest.mark.parametrize(
+    ("name", "key"), [("robust", "referral_threshold"), ("staged", "lesion_stage_threshold")]
+)
+def test_the_threshold_gives_its_sensitivity_on_validation_and_decides_elsewhere(name, key):
     found = read_json(f"results/metrics/{name}/seed42/home-val.json")["referable"]
-    assert found["sensitivity"] >= 0.9
-    threshold = read_json(f"models/{name}/seed42/record.json")["referral_threshold"]
+    assert found["counts"]["tp"] == math.ceil(0.9 * found["cases"])
+    threshold = read_json(f"models/{name}/seed42/record.json")[key]
     for row in rows(f"results/predictions/{name}/seed42/home-test.csv"):
         assert int(row["refer"]) == (sum(float(row[f"p{x}"]) for x in "234") >= threshold)
         assert int(row["predicted"]) == round(float(row["score"]))
@@ -89,6 +95,8 @@ def test_the_lesion_stage_leaves_the_network_as_it_was():
         load_weights(Path(f"models/{x}/seed42/weights.safetensors")) for x in ("robust", "staged")
     )
     assert all(torch.equal(x, staged[f"network.{name}"]) for name, x in alone.items())
+    records = (read_json(f"models/{x}/seed42/record.json") for x in ("robust", "staged"))
+    assert len({record["referral_threshold"] for record in records}) == 1
     assert staged["weights"].min() >= 0
     assert staged["weights"].any()
 
@@ -140,3 +148,13 @@ def test_a_photograph_too_small_for_the_segmenter_keeps_the_networks_grade(tmp_p
     recipe = load_study().variants["staged"]
     gated = recipe.features.model_copy(update={"least_side": 999})
     assert np.isnan(load_examples(index, recipe.preprocessing, gated).features).all()
+
+
+def test_each_photograph_is_referred_by_the_threshold_of_the_model_that_graded_it():
+    folder = Path("models/staged/seed42")
+    apart = {"referral_threshold": 0, "lesion_stage_threshold": 2}
+    record = Record.read(folder / "record.json").model_copy(update=apart)
+    features = np.array([[np.nan] * 8, [0] * 8], np.float32)
+    examples = Examples(np.zeros((2, 64, 64, 3), np.uint8), features)
+    grader = TrainedGrader.load(folder, record, torch.device("cpu"))
+    assert grader.grade(examples, None).refer.tolist() == [True, False]

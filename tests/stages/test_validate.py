@@ -54,7 +54,8 @@ def set_param(key, value):
             "fit_on: choose a cohort .* `may_train: true`",
         ),
         ("variants.tiny.features", {"fit_on": "home-train"}, "fit_on needs lesions_from"),
-        ("variants.tiny.features", {"least_side": 400}, "least_side needs fit_on"),
+        ("variants.tiny.features", {"least_side": 400}, "least_side and threshold_on need fit_on"),
+        ("variants.tiny.drawn_lesions", 0.5, "needs the steps fit_disc and subtract_background"),
         ("cohorts.home-test.may_train", True, "may_train is for external test cohorts"),
         ("variants.tiny.ablation_of", "tiny", "ablation_of: unknown variant 'tiny'"),
         ("variants.tiny-fused.model", {"mlp": {"widths": [4]}}, "only the timm and cnn models"),
@@ -115,3 +116,29 @@ def test_a_variant_predicts_no_cohort_that_shares_images_with_one_it_borrows(new
     set_param("variants.tiny-fused.cohorts", ["away"])
     with pytest.raises(InputError, match="leave out away, which trains it"):
         load_study()
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"train_size": 32, "model": {"mlp": {"widths": [4]}}}, "cannot take 32 px images"),
+        ({"ablation_of": "tiny-fused"}, "tiny/seed1 is paired with tiny-fused/seed1"),
+        (
+            {
+                "refer_at_sensitivity": 0.9,
+                "features": {
+                    "lesions_from": "tiny-unet/seed42",
+                    "fit_on": "home-train",
+                    "threshold_on": "away",
+                },
+            },
+            "threshold_on: choose a validation cohort",
+        ),
+    ],
+)
+def test_settings_that_do_not_fit_together_are_explained(new_workspace, changes, message):
+    set_param("runs.live", ["tiny/seed1"])
+    for key, value in changes.items():
+        set_param(f"variants.tiny.{key}", value)
+    with pytest.raises(InputError, match=message):
+        validate.run()
