@@ -11,6 +11,7 @@ from PIL import Image
 
 from bench.errors import InputError
 from bench.inference.folders import predict_folder
+from bench.results.predictions import COLUMNS
 from bench.results.segmentations import predicted_masks_path, read_predicted_mask
 from tests.samples import photograph
 from tests.workspaces import contents, drbench, editing_params, read_json, run_stages
@@ -40,9 +41,15 @@ def test_a_runs_folder_alone_gives_the_pipelines_predictions(
     monkeypatch.chdir(tmp_path)
     shutil.copytree(finished_smoke / "models" / run, "run")
     predict_folder(Path("run"), finished_smoke / IMAGES, Path("out.csv"), Path("heat"))
-    ours = {image: row | {"flags": None} for image, row in rows("out.csv").items()}
-    theirs = rows(finished_smoke / f"results/predictions/{run}/away.csv")
-    assert ours == {image: row | {"flags": None} for image, row in theirs.items()}
+    ours, theirs = rows("out.csv"), rows(finished_smoke / f"results/predictions/{run}/away.csv")
+    assert {image: {x: row[x] for x in COLUMNS} for image, row in ours.items()} == theirs
+    if "fused" in run:
+        found = read_json(
+            finished_smoke / "results/segmentations/tiny-unet/seed42/features/away.json"
+        )
+        assert [float(row["HE_regions"]) for row in ours.values()] == found["features"][
+            "HE_regions"
+        ]
     panels = 3 if "fused" in run else 2
     assert Image.open("heat/synthetic-0004-left.grad-cam.jpg").size == (512 * panels, 512)
 
