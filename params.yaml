@@ -197,7 +197,7 @@ variants:
       adamw: {learning_rate: 0.001, weight_decay: 0.05}
     schedule: one_cycle
     batch_size: 32
-    epochs: 14
+    epochs: 8
     select_by: last
     views: 2
     grade_by: expected
