@@ -18,6 +18,11 @@ runs:
     - paper-b0-lesion/seed42
     - paper-b0-fft/seed42
     - paper-b0-lesion-fft/seed42
+    - small-cnn/seed42
+    - resnet50/seed42
+    - efficientnet-b0/seed42
+    - efficientnet-b0-plain/seed42
+    - hybrid/seed42
 
 segmenter_runs:
   live: []
