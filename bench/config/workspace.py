@@ -21,16 +21,8 @@ PRESETS = Path(__file__).with_name("presets")
 # What init writes, and the folders in which DVC deletes a stage's old outputs.
 _CLAIMED = (
     *("params.yaml", "dvc.yaml", "dvc.lock", ".dvc", ".dvcignore", ".gitignore"),
-    *(
-        "build",
-        "models",
-        "results",
-        "site",
-        layout.PREPARED,
-        layout.POOLED,
-        layout.ARRAYS,
-        layout.SYNTHETIC,
-    ),
+    *("build", "results", layout.MODELS, layout.SITE),
+    *(layout.PREPARED, layout.POOLED, layout.ARRAYS, layout.SYNTHETIC),
 )
 
 

@@ -1,12 +1,13 @@
 """A screen for photographs that are blurred, cut off or badly exposed."""
 
+from collections.abc import Callable
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from bench.imaging.decode import Pixels
+from bench.imaging.decode import Photograph, Pixels
 from bench.imaging.field_of_view import field_of_view
 
 QUALITY = np.dtype([(name, np.float32) for name in ("field", "detail", "dark", "bright")])
@@ -16,10 +17,14 @@ _DIAMETER = 224
 _RIM = 9
 _DARK, _BRIGHT = 20, 235  # of the green channel
 
-_LEAST_DETAIL = 0.012
-_LEAST_FIELD = 0.65
-_MOST_DARK = 0.25
-_MOST_BRIGHT = 0.05
+# The first that applies is the reason given for excluding a photograph.
+FAULTS: dict[str, Callable[[NDArray[Any]], bool]] = {
+    "no field of view": lambda measured: np.isnan(measured["field"]).item(),
+    "field loss": lambda measured: measured["field"].item() < 0.65,
+    "blurred": lambda measured: measured["detail"].item() < 0.012,
+    "underexposed": lambda measured: measured["dark"].item() > 0.25,
+    "overexposed": lambda measured: measured["bright"].item() > 0.05,
+}
 
 
 def measure_quality(image: Pixels) -> NDArray[Any]:
@@ -43,11 +48,8 @@ def measure_quality(image: Pixels) -> NDArray[Any]:
 
 def quality_flags(quality: NDArray[Any]) -> list[str]:
     """What is wrong with one photograph."""
-    faults = {
-        "no field of view": np.isnan(quality["field"]),
-        "field loss": quality["field"] < _LEAST_FIELD,
-        "blurred": quality["detail"] < _LEAST_DETAIL,
-        "underexposed": quality["dark"] > _MOST_DARK,
-        "overexposed": quality["bright"] > _MOST_BRIGHT,
-    }
-    return [fault for fault, found in faults.items() if found]
+    return [fault for fault, applies in FAULTS.items() if applies(quality)]
+
+
+def screen(photograph: Photograph) -> list[str]:
+    return quality_flags(measure_quality(photograph.reduced()))

@@ -15,7 +15,7 @@ from bench.errors import InputError
 from bench.imaging.decode import Photograph, Pixels
 from bench.imaging.overlays import heat_strip, save_picture
 from bench.imaging.preprocessing import photograph_preprocessor
-from bench.imaging.quality import measure_quality, quality_flags
+from bench.imaging.quality import screen
 from bench.imaging.spectrum import fft_bands
 from bench.inference.grader import TrainedGrader
 from bench.inference.segmenter import TrainedSegmenter
@@ -65,11 +65,7 @@ def grade_folder(
         examples = Examples(np.array([x.pixels for x in read.values()]), features)
         outputs = grader.grade(examples, None)
         for (image, x), row in zip(read.items(), prediction_rows(outputs), strict=True):
-            rows[image] = [
-                *row,
-                *map(_cell, x.features[: len(lesions)]),
-                "; ".join(x.flags),
-            ]
+            rows[image] = [*row, *map(_cell, x.features[: len(lesions)]), "; ".join(x.flags)]
             flagged += bool(x.flags)
         if grad_cam:
             grids = grader.heat(
@@ -102,10 +98,8 @@ def _reader(
     folder: Path, record: Record, own: SegmenterRecord | None
 ) -> Callable[[Photograph], _Seen]:
     """From a photograph to what the run reads of it, as its record says."""
-    preprocess, features = (
-        photograph_preprocessor(record.recipe.preprocessing),
-        record.recipe.features,
-    )
+    preprocess = photograph_preprocessor(record.recipe.preprocessing)
+    features = record.recipe.features
     measures: list[Callable[[Pixels], Iterable[float]]] = []
     if own:
         within = folder / layout.SEGMENTER_NAME
@@ -123,7 +117,7 @@ def _reader(
     return lambda photograph: _Seen(
         preprocess(photograph),
         [value for measure in measures for value in measure(photograph.whole())],
-        quality_flags(measure_quality(photograph.reduced())),
+        screen(photograph),
     )
 
 

@@ -9,7 +9,7 @@ from bench.errors import InputError
 from bench.files import write_text
 from bench.imaging.decode import Photograph, Pixels
 from bench.imaging.overlays import save_picture, with_outlines
-from bench.imaging.quality import measure_quality, quality_flags
+from bench.imaging.quality import screen
 from bench.inference.segmenter import TrainedSegmenter
 from bench.results.record import SegmenterRecord
 from bench.results.segmentations import feature_names
@@ -53,4 +53,4 @@ def segment_folder(
 
 
 def _read(photograph: Photograph) -> tuple[Pixels, list[str]]:
-    return photograph.whole(), quality_flags(measure_quality(photograph.reduced()))
+    return photograph.whole(), screen(photograph)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from bench import layout
 from bench.icdr import GRADE_NAMES
+from bench.imaging.quality import FAULTS
 from bench.results.documents import Document, read_document
 from bench.site.charts.parts import Chart, axis, chart, text
 from bench.site.tables import Cell, Style, Table, figure, number, percent, tenths
 
 _SEVERITY = ("#c6dbef", "#86b8dc", "#f0b35b", "#d55e00", "#8a3a12")
-_FAULTS = ("blurred", "underexposed", "overexposed", "field loss", "no field of view")
 
 
 def page() -> Document:
@@ -140,10 +140,10 @@ def _copies(duplicates: Document) -> Table:
 def _quality(found: Document, cohorts: Document) -> Iterator[Table]:
     rows = [
         [Cell(name), number(len(x["flagged"]) / cohorts[name]["images"], percent)]
-        + [number(x["faults"].get(fault, 0)) for fault in _FAULTS]
+        + [number(x["faults"].get(fault, 0)) for fault in FAULTS]
         for name, x in found.items()
     ]
-    yield Table("Flagged photographs", ["Cohort", "Flagged", *map(str.capitalize, _FAULTS)], rows)
+    yield Table("Flagged photographs", ["Cohort", "Flagged", *map(str.capitalize, FAULTS)], rows)
     rows = [
         [
             Cell(f"{name}, part {part}"),

@@ -20,10 +20,6 @@ def percent(number: float) -> str:
     return f"{number:.1%}"
 
 
-def points(number: float) -> str:
-    return f"{100 * number:+z.1f}".replace("-", "\N{MINUS SIGN}")
-
-
 def count(number: float) -> str:
     return f"{number:,.0f}"
 

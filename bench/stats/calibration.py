@@ -9,7 +9,7 @@ from scipy.special import softmax
 from bench.icdr import GRADES
 from bench.stats.agreement import ratio
 from bench.stats.inputs import Bools, Floats, Ints
-from bench.stats.resampling import AUC_RESAMPLES, Measure
+from bench.stats.resampling import FEWER_RESAMPLES, Measure
 
 BINS = 10
 
@@ -27,8 +27,7 @@ class Reliability:
 
     @classmethod
     def of(cls, happened: Bools, probability: Floats) -> "Reliability":
-        bins = np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], probability)
-        occupied = np.unique(bins, return_inverse=True)[1]
+        occupied = np.unique(_bin_of(probability), return_inverse=True)[1]
         count = np.bincount(occupied)
         sums = np.bincount(occupied, probability), np.bincount(occupied, happened)
         return cls(count, sums[0] / count, sums[1] / count)
@@ -46,7 +45,7 @@ def expected_calibration_error(truth: Ints, probabilities: Floats) -> float:
 def ece_measure(truth: Ints, probabilities: Floats) -> Measure:
     """For resampling, each image's confidence is the mean of a twentieth of its bin."""
     confidence, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == truth
-    bins = np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], confidence)
+    bins = _bin_of(confidence)
     within = np.minimum((confidence * BINS - bins) * 20, 19).astype(np.int64)
     kinds, category = np.unique([bins, within, right], axis=1, return_inverse=True)
     error = kinds[2] - np.bincount(category, confidence) / np.bincount(category)
@@ -55,7 +54,7 @@ def ece_measure(truth: Ints, probabilities: Floats) -> Measure:
     def of_counts(counts: Floats) -> Floats:
         return ratio(abs(counts @ by_bin).sum(axis=-1), counts.sum(axis=-1))
 
-    return Measure(category, len(error), of_counts, "there are no images", AUC_RESAMPLES)
+    return Measure(category, len(error), of_counts, "there are no images", FEWER_RESAMPLES)
 
 
 def brier_score(truth: Ints, probabilities: Floats) -> float:
@@ -79,6 +78,10 @@ def fit_temperature(truth: Ints, probabilities: Floats) -> float:
 
     low, high = np.log(_TEMPERATURE_RANGE)
     return float(np.exp(minimize_scalar(loss, bounds=(low, high), method="bounded").x))
+
+
+def _bin_of(probability: Floats) -> Ints:
+    return np.searchsorted(np.linspace(0, 1, BINS + 1)[1:-1], probability)
 
 
 def _log(probabilities: Floats) -> Floats:

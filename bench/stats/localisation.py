@@ -13,7 +13,6 @@ from bench.stats.resampling import image_weights, percentile_interval
 
 _TOLERANCE = 15  # pixels of a lesion map, as is usual in the pointing game
 _BLOB_SIGMA = 0.25  # of the side
-_RESAMPLES = 2_000
 _FIGURES = ("pointing", "heat_on_lesions")
 
 
@@ -29,7 +28,7 @@ def localisation(grids: Floats, control: Floats, lesions: Floats, unit: Ints) ->
         "centre_blob": _scores(np.array([np.outer(bell, bell)] * len(lesions)), lesions),
         "shuffled_weights": _scores(control.sum(axis=1), lesions),
     }
-    weights = image_weights(unit, _RESAMPLES)
+    weights = image_weights(unit)
 
     def means(scores: Floats) -> dict[str, Estimate]:
         replicates = weights @ scores / weights.sum(axis=1, keepdims=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from bench.stats.agreement import ratio
 from bench.stats.inputs import Bools, Floats
-from bench.stats.resampling import AUC_RESAMPLES, Measure
+from bench.stats.resampling import FEWER_RESAMPLES, Measure
 
 ONE_CLASS = "the reference has only cases, or none"
 
@@ -73,4 +73,4 @@ def auc_measure(is_case: Bools, score: Floats) -> Measure:
         beaten = others.cumsum(axis=-1) - others / 2
         return ratio((cases * beaten).sum(axis=-1), cases.sum(axis=-1) * others.sum(axis=-1))
 
-    return Measure(level + levels * is_case, 2 * levels, area, ONE_CLASS, AUC_RESAMPLES)
+    return Measure(level + levels * is_case, 2 * levels, area, ONE_CLASS, FEWER_RESAMPLES)

@@ -15,7 +15,7 @@ from bench.stats.estimate import ALPHA, Estimate
 from bench.stats.inputs import Bools, Floats, Ints
 
 RESAMPLES = 10_000
-AUC_RESAMPLES = 2_000
+FEWER_RESAMPLES = 2_000  # for figures that cost more
 
 _CELLS_AT_ONCE = 250_000  # bounds memory, and stays in the cache
 _UNITS_PER_KIND = 12  # drawing a kind's count costs as much as drawing this many units
@@ -90,9 +90,10 @@ def estimate(measure: Measure, unit: Ints) -> Estimate:
     return Estimate(value, percentile_interval(bootstrap(measure, unit)))
 
 
-def image_weights(unit: Ints, resamples: int) -> Ints:
+def image_weights(unit: Ints) -> Ints:
     """(resamples, images): how often each resample of the units draws each image."""
-    return np.hstack([*_draws(int(unit.max()) + 1, resamples, np.random.default_rng(0))])[unit].T
+    draws = _draws(int(unit.max()) + 1, FEWER_RESAMPLES, np.random.default_rng(0))
+    return np.hstack([*draws])[unit].T
 
 
 def percentile_interval(replicates: Floats) -> tuple[float, float] | None:

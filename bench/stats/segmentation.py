@@ -17,7 +17,6 @@ from bench.stats.inputs import Floats, Ints
 from bench.stats.pixel_counts import PixelCounts
 from bench.stats.resampling import image_weights, percentile_interval
 
-RESAMPLES = 2_000
 AVERAGED = ("patch_dice", "image_dice", "iou", "aupr", "aupr_11")
 
 _TENTHS = [THRESHOLDS.index(tenth / 10) for tenth in range(1, 10)]
@@ -120,7 +119,7 @@ def _areas(counts: PixelCounts, weights: Floats) -> dict[str, Floats]:
 
 
 def _with_resamples(unit: Ints) -> Floats:
-    return np.vstack([np.ones(len(unit)), image_weights(unit, RESAMPLES)])
+    return np.vstack([np.ones(len(unit)), image_weights(unit)])
 
 
 def _estimate(name: str, values: Floats) -> Estimate:

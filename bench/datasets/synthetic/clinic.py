@@ -10,9 +10,10 @@ from bench.config.cohorts import SyntheticClinic
 from bench.console import progress
 from bench.datasets.manifest import Label
 from bench.datasets.synthetic.cameras import choose_camera
-from bench.datasets.synthetic.lesions import LESION_KINDS, grade_of, scatter_lesions
+from bench.datasets.synthetic.lesions import grade_of, scatter_lesions
 from bench.datasets.synthetic.retina import paint_retina
 from bench.files import write_text
+from bench.lesions import LESIONS
 
 _STAGE_SHARES = (0.42, 0.14, 0.22, 0.12, 0.10)
 _COPIES = 3
@@ -20,7 +21,7 @@ _COPIES = 3
 
 def write_clinic(folder: Path, clinic: SyntheticClinic) -> None:
     """Write images/, masks/KIND/ and labels.csv."""
-    for subfolder in ("images", *(f"masks/{kind}" for kind in LESION_KINDS)):
+    for subfolder in ("images", *(f"masks/{kind}" for kind in LESIONS)):
         (folder / subfolder).mkdir(parents=True, exist_ok=True)
     parts = [part for part, patients in clinic.patients.items() for _ in range(patients)]
     labels = [

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-LESION_KINDS = ("MA", "HE", "EX", "SE")
-
 # Lengths are in retina radii, from the retina's centre.
 _RADII = {"MA": (0.022, 0.03), "HE": (0.04, 0.06), "EX": (0.022, 0.04), "SE": (0.05, 0.07)}
 _PRERETINAL_RADII = (0.16, 0.22)

@@ -49,21 +49,7 @@ def external_drop(slopes: Sequence[Slope], cohort: str, figure: str) -> Chart:
         trace["line"]["dash"] = slope.style
         if slope in labelled:
             trace["error_y"] = error_bars([*ends.values()])
-            value, height = slope.external["mean"], heights[labelled.index(slope)]
-            labels.append(
-                {
-                    **{
-                        "x": 1 + shift,
-                        "y": value,
-                        "ax": 1.06,
-                        "ay": height,
-                        "axref": "x",
-                        "ayref": "y",
-                    },
-                    **{"text": f"{value:.2f} {text(slope.name)}", "xanchor": "left", "standoff": 6},
-                    **{"arrowhead": 0, "arrowwidth": 1, "arrowcolor": shade, "font": {"size": 12}},
-                }
-            )
+            labels.append(_label(slope, 1 + shift, heights[labelled.index(slope)], shade))
         traces.append(trace)
     widest = max((len(x.name) for x in labelled), default=0)
     return chart(
@@ -132,6 +118,15 @@ def every_run(variants: Mapping[str, Document], cohort: str) -> Chart:
         "Each dot is one run. The bar is the 95% interval of their mean, over patients and seeds."
     )
     return chart(caption, traces, axis("QWK"), rows, 110 + 42 * len(variants))
+
+
+def _label(slope: Slope, end: float, height: float, shade: str) -> Document:
+    """In the right margin, with a thread to the line's end."""
+    value = slope.external["mean"]
+    place = {"x": end, "y": value, "ax": 1.06, "ay": height, "axref": "x", "ayref": "y"}
+    thread = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": shade, "standoff": 6}
+    words = {"text": f"{value:.2f} {text(slope.name)}", "xanchor": "left", "font": {"size": 12}}
+    return place | thread | words
 
 
 def _apart(heights: Sequence[float], gap: float, low: float) -> list[float]:
