@@ -266,6 +266,7 @@ stages:
         - ${code}/imaging/traits.py
         - ${code}/stats/agreement.py
         - ${code}/stats/cameras.py
+        - ${code}/stats/cut_points.py
         - ${code}/stats/decisions.py
         - ${code}/stats/inputs.py
         - ${code}/stats/ordinal.py
@@ -293,6 +294,7 @@ stages:
         - ${code}/datasets/decoding.py
         - ${code}/imaging
         - ${code}/results
+        - ${code}/stats/cut_points.py
         - ${code}/stats/decisions.py
         - ${code}/stats/inputs.py
         - ${code}/icdr.py

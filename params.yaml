@@ -205,14 +205,14 @@ variants:
     epochs: 8
     select_by: last
     views: 2
-    grade_by: expected
+    grade_by: cut_points
     refer_at_sensitivity: 0.9
 
   robust-lesion:
     <<: *robust
     description: robust's severity, joined with the lesions that joint-unet finds.
     features:
-      lesions_from: joint-unet/seed42
+      lesions_from: joint-unet/seed42-all
       fit_on: idrid
       least_side: 400
       threshold_on: deepdrid-dev  # a 224 px copy of APTOS has no photograph that reaches least_side

@@ -41,7 +41,7 @@ class Step(BaseModel):
 
 Steps = tuple[Step, ...]
 Share = Annotated[float, Field(ge=0, le=1)]
-GradeBy = Literal["likeliest", "expected"]
+GradeBy = Literal["likeliest", "expected", "cut_points"]
 
 
 class Training(Settings):

@@ -16,7 +16,7 @@ from bench.inference.grad_cam import any_retinopathy, given_grades, grad_cam
 from bench.models.graders import GRADERS, Blueprint
 from bench.models.lesion_stage import LesionStage
 from bench.results.record import Cost, Record
-from bench.stats.decisions import decide
+from bench.stats.decisions import ROUNDING, decide
 from bench.stats.inputs import Floats, Ints, Outputs
 from bench.training.batches import to_device
 from bench.training.checkpoint import load_into
@@ -33,6 +33,7 @@ class TrainedGrader:
         self.device = device
         self._recipe = record.recipe
         self._thresholds = record.referral_threshold, record.lesion_stage_threshold
+        self._cut_points = np.array(record.cut_points or ROUNDING)
 
     @classmethod
     def load(cls, folder: Path, record: Record, device: torch.device) -> "TrainedGrader":
@@ -53,11 +54,13 @@ class TrainedGrader:
                 "the model's outputs are not finite; train it again at a lower learning rate"
             )
         networks, stages = self._thresholds
-        measured = examples.measured[slice(None) if rows is None else rows]
+        staged = examples.measured[slice(None) if rows is None else rows]
+        staged &= isinstance(self.model, LesionStage)
         threshold = (
-            networks if networks is None or stages is None else np.where(measured, stages, networks)
+            networks if networks is None or stages is None else np.where(staged, stages, networks)
         )
-        return decide(as_probabilities(logits), self._recipe.grade_by, threshold)
+        cut_points = np.where(staged[:, None], ROUNDING, self._cut_points)
+        return decide(as_probabilities(logits), self._recipe.grade_by, threshold, cut_points)
 
     @explaining_memory()
     def heat(

@@ -66,6 +66,7 @@ class RunRecord(Settings):
 class Record(RunRecord):
     recipe: Recipe
     features: int = 0
+    cut_points: tuple[float, ...] | None = None  # on the network's expected grade
     # On the probability of referable DR: the network's, and the lesion stage's.
     referral_threshold: float | None = None
     lesion_stage_threshold: float | None = None

@@ -26,8 +26,8 @@ from bench.training.device import place, set_up_device
 from bench.training.grading import (
     GradedExamples,
     GradingTask,
+    fit_decisions,
     fit_scaling,
-    referral_threshold,
     with_lesion_stage,
 )
 from bench.training.loop import best_epoch, fit
@@ -49,6 +49,7 @@ def run(name: str) -> None:
     say(f"Training {name} on {origin.device}")
     network, curve = _train_network(name, network_job, train, validation, device)
     model = with_lesion_stage(network, recipe, fitted_on, device) if fitted_on else network
+    decisions = fit_decisions(network, recipe, validation, device)
     record = Record(
         run=name,
         seed=job.seed,
@@ -57,9 +58,10 @@ def run(name: str) -> None:
         pretrained_weights=pretrained_source(model, recipe.model),
         parameters=sum(parameter.numel() for parameter in model.parameters()),
         features=(fitted_on or train).examples.features.shape[1],
-        referral_threshold=referral_threshold(network, recipe, validation, device),
+        cut_points=decisions.cut_points,
+        referral_threshold=decisions.threshold,
         lesion_stage_threshold=stage_validation
-        and referral_threshold(model, recipe, stage_validation, device),
+        and fit_decisions(model, recipe, stage_validation, device).threshold,
         data=describe_data(*job.cohorts),
         held_out_images=tuple(job.held_out),
         provenance=origin,

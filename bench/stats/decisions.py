@@ -6,16 +6,27 @@ import numpy as np
 
 from bench.config.recipe import GradeBy
 from bench.icdr import GRADES, REFERABLE_FROM
+from bench.stats.cut_points import fit_cut_points
 from bench.stats.inputs import Floats, Ints, Outputs, probability_of
+
+ROUNDING = np.arange(
+    0.5, GRADES - 1, dtype=np.float64
+)  # the cut-points that give the nearest grade
 
 
 def decide(
-    probabilities: Floats, grade_by: GradeBy, threshold: Floats | float | None = None
+    probabilities: Floats,
+    grade_by: GradeBy,
+    threshold: Floats | float | None = None,
+    cut_points: Floats = ROUNDING,
 ) -> Outputs:
-    """Without a threshold on the probability of referable DR, the grade decides the referral."""
+    """Without a threshold on the probability of referable DR, the grade decides the referral.
+
+    The threshold, and the cut-points on the expected grade, may differ from image to image.
+    """
     grade = refer = None
-    if grade_by == "expected":
-        grade = np.rint(probabilities @ np.arange(GRADES)).astype(np.int64)
+    if grade_by != "likeliest":
+        grade = (_expected(probabilities)[:, None] >= cut_points).sum(axis=1)
     if threshold is not None:
         refer = probability_of(REFERABLE_FROM, probabilities) >= threshold
     return Outputs.complete(grade, refer, probabilities=probabilities)
@@ -27,3 +38,13 @@ def threshold_for(sensitivity: float, grades: Ints, probabilities: Floats) -> fl
     cases = np.sort(evidence[grades >= REFERABLE_FROM])[::-1]
     last = cases[math.ceil(round(sensitivity * len(cases), 9)) - 1]
     return float(last + evidence[evidence < last].max(initial=0)) / 2
+
+
+def cut_points_for(grades: Ints, probabilities: Floats) -> tuple[float, ...]:
+    """Those with the highest QWK. One that these images do not bracket stays at rounding's."""
+    fitted = fit_cut_points(grades, _expected(probabilities))
+    return tuple(np.sort(np.where(np.isfinite(fitted), fitted, ROUNDING)).tolist())
+
+
+def _expected(probabilities: Floats) -> Floats:
+    return probabilities @ np.arange(GRADES)

@@ -17,7 +17,7 @@ from bench.models.graders import BackboneGrader
 from bench.models.lesion_stage import LesionStage
 from bench.models.parts import FittedStandardise
 from bench.stats.agreement import confusion_matrix, qwk
-from bench.stats.decisions import decide, threshold_for
+from bench.stats.decisions import cut_points_for, decide, threshold_for
 from bench.stats.inputs import Bools, Floats
 from bench.training.balance import draw_evenly
 from bench.training.batches import as_input, augmenter, in_batches, to_device
@@ -117,13 +117,26 @@ class GradingTask:
         return {"loss": loss, "qwk": None if np.isnan(kappa) else kappa}
 
 
-def referral_threshold(
-    model: nn.Module, recipe: Recipe, validation: GradedExamples, device: torch.device
-) -> float | None:
-    if (sensitivity := recipe.refer_at_sensitivity) is None:
-        return None
-    logits = infer(model, validation.examples, device, "Validating", validation.rows, recipe.views)
-    return threshold_for(sensitivity, validation.grades, as_probabilities(logits))
+@dataclass(frozen=True)
+class Decisions:
+    """Where a recipe draws its lines, if it fits them."""
+
+    threshold: float | None = None
+    cut_points: tuple[float, ...] | None = None
+
+
+def fit_decisions(
+    model: nn.Module, recipe: Recipe, data: GradedExamples, device: torch.device
+) -> Decisions:
+    sensitivity, fits_grades = recipe.refer_at_sensitivity, recipe.grade_by == "cut_points"
+    if not (sensitivity or fits_grades):
+        return Decisions()
+    logits = infer(model, data.examples, device, "Validating", data.rows, recipe.views)
+    answers = data.grades, as_probabilities(logits)
+    return Decisions(
+        threshold_for(sensitivity, *answers) if sensitivity else None,
+        cut_points_for(*answers) if fits_grades else None,
+    )
 
 
 def with_lesion_stage(

@@ -74,7 +74,15 @@ def test_the_threshold_gives_its_sensitivity_on_validation_and_decides_elsewhere
     threshold = read_json(f"models/{name}/seed42/record.json")[key]
     for row in rows(f"results/predictions/{name}/seed42/home-test.csv"):
         assert int(row["refer"]) == (sum(float(row[f"p{x}"]) for x in "234") >= threshold)
-        assert int(row["predicted"]) == round(float(row["score"]))
+
+
+def test_cut_points_grade_the_network_and_rounding_grades_the_stage():
+    fitted = read_json("models/robust/seed42/record.json")["cut_points"]
+    for name, cut_points in (("robust", fitted), ("staged", [0.5, 1.5, 2.5, 3.5])):
+        assert len(cut_points) == 4
+        for row in rows(f"results/predictions/{name}/seed42/home-test.csv"):
+            least, most = np.searchsorted(cut_points, float(row["score"]) + np.array([-1e-4, 1e-4]))
+            assert least <= int(row["predicted"]) <= most
 
 
 @pytest.mark.parametrize("name", ["robust", "staged"])
@@ -150,11 +158,13 @@ def test_a_photograph_too_small_for_the_segmenter_keeps_the_networks_grade(tmp_p
     assert np.isnan(load_examples(index, recipe.preprocessing, gated).features).all()
 
 
-def test_each_photograph_is_referred_by_the_threshold_of_the_model_that_graded_it():
+def test_each_photograph_is_decided_by_the_lines_of_the_model_that_graded_it():
     folder = Path("models/staged/seed42")
-    apart = {"referral_threshold": 0, "lesion_stage_threshold": 2}
+    apart = {"referral_threshold": 0, "lesion_stage_threshold": 2, "cut_points": (-1,) * 4}
     record = Record.read(folder / "record.json").model_copy(update=apart)
     features = np.array([[np.nan] * 8, [0] * 8], np.float32)
     examples = Examples(np.zeros((2, 64, 64, 3), np.uint8), features)
     grader = TrainedGrader.load(folder, record, torch.device("cpu"))
-    assert grader.grade(examples, None).refer.tolist() == [True, False]
+    found = grader.grade(examples, None)
+    assert found.refer.tolist() == [True, False]
+    assert found.grade.tolist() == [4, round(found.score[1])]
