@@ -22,6 +22,7 @@ runs:
     - resnet50/seed42
     - efficientnet-b0/seed42
     - efficientnet-b0-plain/seed42
+    - densenet121/seed42
     - hybrid/seed42
 
 segmenter_runs:
@@ -157,6 +158,8 @@ variants:
   densenet121:
     <<: *second-paper
     description: The hybrid-ensemble paper's DenseNet-121.
+    shortened: Eight epochs at 224 px. The paper trains for up to 100 at 512 px.
+    epochs: 8
     model:
       timm: {<<: *transfer, backbone: densenet121.ra_in1k}
 

@@ -32,6 +32,7 @@ variants:
       - gaussian_blur: {sigma: 1.0, size: 5}
       - unsharp_mask: {sigma: 1.0, size: 5, weight: 1.5}
     epochs: 100
+  densenet121: {shortened: "", epochs: 100}
   efficientnet-b0-plain:
     preprocessing:
       - resize: {size: 512}
