@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from ruamel.yaml import YAML
@@ -215,7 +216,7 @@ def _provenance(records: dict[str, Document]) -> Table:
                     f"{record['best_epoch']} of {len(record['curve'])}", value=record["best_epoch"]
                 ),
                 number(record["training_seconds"] / 60, tenths),
-                number(cost.get("images_per_second")),
+                replace(number(cost.get("images_per_second")), detail=cost.get("hardware", "")),
             ]
         )
     return Table(
