@@ -19,6 +19,10 @@ variants:
     cohorts: [aptos-val, aptos-test, messidor2, idrid, deepdrid-dev, deepdrid-test, idrid-lesions]
   outline-only:
     cohorts: [aptos-val, aptos-test, messidor2, idrid, deepdrid-dev, deepdrid-test]
+  robust:
+    cohorts: [aptos-val, aptos-test, messidor2, idrid, deepdrid-dev, deepdrid-test, idrid-lesions]
+  robust-lesion:
+    cohorts: [aptos-val, aptos-test, messidor2, deepdrid-dev, deepdrid-test, idrid-lesions]
   # The second paper's other variants take their settings from this one.
   efficientnet-b0:
     shortened: ""
@@ -86,6 +90,14 @@ runs:
     - hybrid/seed123
     - hybrid/seed456
     - hybrid/seed789
+    - robust/seed42
+    - robust/seed123
+    - robust/seed456
+    - robust/seed789
+    - robust-lesion/seed42
+    - robust-lesion/seed123
+    - robust-lesion/seed456
+    - robust-lesion/seed789
     - paper-b0-lesion/seed42
     - paper-b0-fft/seed42
     - paper-b0-lesion-fft/seed42
