@@ -180,9 +180,11 @@ variants:
 
   robust: &robust
     description: Ours. Hides the camera, and draws lesions on eyes from every camera.
+    note: >-
+      DeepDRiD's graded part chose this recipe, which was frozen before it predicted any test cohort.
+      Messidor-2 prompted the idea of hiding the camera, and the first experiments looked at it.
     train_on: aptos-train
     validate_on: aptos-val
-    cohorts: [aptos-val, deepdrid-dev]
     preprocessing:
       - fit_disc: {size: 288}
       - subtract_background: {radius: 0.03, gain: 4, rim: 0.025}
@@ -210,6 +212,7 @@ variants:
     views: 2
     grade_by: cut_points
     refer_at_sensitivity: 0.9
+    probes: [cropped-frame, sides-blacked-out]
 
   robust-lesion:
     <<: *robust
@@ -219,6 +222,7 @@ variants:
       fit_on: idrid
       least_side: 400
       threshold_on: deepdrid-dev  # a 224 px copy of APTOS has no photograph that reaches least_side
+    probes: []  # they would leave the lesions as they are
 
   outline-only:
     description: Sees only the shape of the field of view, and nothing of the retina.
