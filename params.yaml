@@ -24,6 +24,10 @@ runs:
     - efficientnet-b0-plain/seed42
     - densenet121/seed42
     - hybrid/seed42
+    - robust/seed42
+    - robust/seed123
+    - robust/seed456
+    - robust/seed789
 
 segmenter_runs:
   live: []
