@@ -7,11 +7,10 @@ import numpy as np
 from bench.config.recipe import GradeBy
 from bench.icdr import GRADES, REFERABLE_FROM
 from bench.stats.cut_points import fit_cut_points
-from bench.stats.inputs import Floats, Ints, Outputs, probability_of
+from bench.stats.inputs import Floats, Ints, Outputs, expected_grade, probability_of
 
-ROUNDING = np.arange(
-    0.5, GRADES - 1, dtype=np.float64
-)  # the cut-points that give the nearest grade
+# The cut-points that give the nearest grade.
+ROUNDING = np.arange(0.5, GRADES - 1, dtype=np.float64)
 
 
 def decide(
@@ -26,7 +25,7 @@ def decide(
     """
     grade = refer = None
     if grade_by != "likeliest":
-        grade = (_expected(probabilities)[:, None] >= cut_points).sum(axis=1)
+        grade = (expected_grade(probabilities)[:, None] >= cut_points).sum(axis=1)
     if threshold is not None:
         refer = probability_of(REFERABLE_FROM, probabilities) >= threshold
     return Outputs.complete(grade, refer, probabilities=probabilities)
@@ -42,9 +41,5 @@ def threshold_for(sensitivity: float, grades: Ints, probabilities: Floats) -> fl
 
 def cut_points_for(grades: Ints, probabilities: Floats) -> tuple[float, ...]:
     """Those with the highest QWK. One that these images do not bracket stays at rounding's."""
-    fitted = fit_cut_points(grades, _expected(probabilities))
+    fitted = fit_cut_points(grades, expected_grade(probabilities))
     return tuple(np.sort(np.where(np.isfinite(fitted), fitted, ROUNDING)).tolist())
-
-
-def _expected(probabilities: Floats) -> Floats:
-    return probabilities @ np.arange(GRADES)

@@ -18,6 +18,10 @@ def probability_of(from_grade: int, probabilities: Floats) -> Floats:
     return np.asarray(probabilities[:, from_grade:].sum(axis=1), np.float64)
 
 
+def expected_grade(probabilities: Floats) -> Floats:
+    return probabilities @ np.arange(GRADES)
+
+
 def units_of(patients: Sequence[str | None]) -> Ints:
     """A number for each patient, and for each image whose patient is unknown."""
     numbers: dict[str | int, int] = {}
@@ -46,7 +50,7 @@ class Outputs:
         """Keep what is given, and derive what follows from it."""
         if probabilities is not None:
             grade = probabilities.argmax(axis=1) if grade is None else grade
-            score = probabilities @ np.arange(GRADES) if score is None else score
+            score = expected_grade(probabilities) if score is None else score
         if refer is None and grade is not None:
             refer = grade >= refer_from
         return cls(grade, refer, score, probabilities)
