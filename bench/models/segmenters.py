@@ -8,6 +8,7 @@ from typing import Annotated
 
 from pydantic import Field, PositiveInt
 from segmentation_models_pytorch import Unet
+from timm.models import EfficientNetFeatures, MobileNetV3Features
 from torch import nn
 
 from bench.models.pretrained import loading
@@ -41,10 +42,17 @@ def unet(
             decoder_channels=decoder,
             classes=lesions,
         )
+    _drop_unread_stages(network.get_submodule("encoder.model"))
     nn.init.constant_(
         network.get_parameter("segmentation_head.0.bias"), math.log(prior / (1 - prior))
     )
     return network
+
+
+def _drop_unread_stages(encoder: nn.Module) -> None:
+    """Unlike timm's other encoders, these two run every stage, however few the decoder reads."""
+    if isinstance(encoder, EfficientNetFeatures | MobileNetV3Features):
+        del encoder.blocks[max(encoder.feature_info.get("stage")) :]
 
 
 SEGMENTERS: Registry[nn.Module] = Registry("model", {"unet": unet})
