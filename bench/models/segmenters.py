@@ -12,6 +12,7 @@ from timm.models import EfficientNetFeatures, MobileNetV3Features
 from torch import nn
 
 from bench.models.pretrained import loading
+from bench.models.unet_block import DoublingBlock
 from bench.registry import Registry
 
 
@@ -43,6 +44,8 @@ def unet(
             classes=lesions,
         )
     _drop_unread_stages(network.get_submodule("encoder.model"))
+    decoding = network.get_submodule("decoder")
+    decoding.blocks = nn.ModuleList(map(DoublingBlock, decoding.get_submodule("blocks").children()))
     nn.init.constant_(
         network.get_parameter("segmentation_head.0.bias"), math.log(prior / (1 - prior))
     )
