@@ -8,7 +8,8 @@ from bench.stats.inputs import Floats, Ints
 
 
 def apply_cut_points(score: Floats, cut_points: Floats) -> Ints:
-    return np.searchsorted(cut_points, score, side="right")
+    """With one set of cut-points, or with a row of them for each score."""
+    return sum((score >= x for x in cut_points.T), np.zeros(score.shape, np.int64))
 
 
 def fit_cut_points(truth: Ints, score: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from bench.config.recipe import GradeBy
 from bench.icdr import GRADES, REFERABLE_FROM
-from bench.stats.cut_points import fit_cut_points
+from bench.stats.cut_points import apply_cut_points, fit_cut_points
 from bench.stats.inputs import Floats, Ints, Outputs, expected_grade, probability_of
 
 # The cut-points that give the nearest grade.
@@ -25,7 +25,7 @@ def decide(
     """
     grade = refer = None
     if grade_by != "likeliest":
-        grade = (expected_grade(probabilities)[:, None] >= cut_points).sum(axis=1)
+        grade = apply_cut_points(expected_grade(probabilities), cut_points)
     if threshold is not None:
         refer = probability_of(REFERABLE_FROM, probabilities) >= threshold
     return Outputs.complete(grade, refer, probabilities=probabilities)
