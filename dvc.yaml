@@ -116,6 +116,7 @@ stages:
         - ${code}/training/segmentation.py
         - ${code}/models/pretrained.py
         - ${code}/models/segmenters.py
+        - ${code}/models/unet_block.py
         - ${code}/inference/counting.py
         - ${code}/inference/segmenter.py
         - ${code}/inference/windows.py
@@ -153,6 +154,7 @@ stages:
         - ${code}/training/device.py
         - ${code}/models/pretrained.py
         - ${code}/models/segmenters.py
+        - ${code}/models/unet_block.py
         - ${code}/inference/counting.py
         - ${code}/inference/segmenter.py
         - ${code}/inference/windows.py

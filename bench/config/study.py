@@ -145,10 +145,13 @@ class Study(Settings):
             for name, cohort in cohorts.items()
         }
 
-    def cohorts_measured_by(self, run: str) -> list[str]:
-        """The cohorts in which some variant reads the lesions that a segmenter's run finds."""
-        read = {
-            cohort
+    def cohorts_measured_by(self, run: str) -> dict[str, int]:
+        """The cohorts in which some variant reads the lesions that a segmenter's run finds.
+
+        With each is the shorter side of the smallest photograph whose lesions would be read.
+        """
+        read = [
+            (cohort, x.features.least_side)
             for name, x in self.variants.items()
             if x.features.lesions_from == run
             for cohort in (
@@ -156,5 +159,5 @@ class Study(Settings):
                 *self.cohorts_of(name),
                 *self.cohorts_of(name, masks=True),
             )
-        }
-        return [cohort for cohort in self.cohorts if cohort in read]
+        ]
+        return {cohort: min(side for x, side in read if x == cohort) for cohort, _ in read}

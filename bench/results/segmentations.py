@@ -58,15 +58,19 @@ def feature_names(lesions: Sequence[Lesion]) -> list[str]:
 
 
 def write_features(
-    path: Path, images: Sequence[str], lesions: Sequence[Lesion], values: Floats, synthetic: bool
+    path: Path, found: Mapping[str, Sequence[float]], lesions: Sequence[Lesion], synthetic: bool
 ) -> None:
-    """`values` has each lesion's area share and number of regions, image by image."""
-    features = dict(zip(feature_names(lesions), values.T, strict=True))
-    write_document(path, {"images": images, "features": features}, synthetic)
+    """`found` has each lesion's area share and number of regions, by image."""
+    names = feature_names(lesions)
+    columns = np.reshape([*found.values()], (len(found), len(names))).T
+    features = dict(zip(names, columns, strict=True))
+    write_document(path, {"images": [*found], "features": features}, synthetic)
 
 
 def read_features(path: Path, images: Sequence[str]) -> Floats:
+    """(images, features), in the order given."""
     document = read_document(path)
-    if document["images"] != list(images):
-        raise InputError(f"{path} is of other images than its cohort; make its run live")
-    return np.array([*document["features"].values()], np.float64).T
+    row_of = {image: row for row, image in enumerate(document["images"])}
+    if lacking := sum(image not in row_of for image in images):
+        raise InputError(f"{path} lacks {lacking:,} of the photographs to grade; make its run live")
+    return np.array([*document["features"].values()], np.float64).T[[row_of[x] for x in images]]

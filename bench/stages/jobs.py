@@ -118,9 +118,13 @@ class SegmentTarget(Settings):
     reduced_to: int | None
 
 
+class MeasuredCohort(CohortImages):
+    least_side: int  # no grader reads the lesions of a smaller photograph
+
+
 class SegmentJob(Settings):
     targets: dict[str, SegmentTarget]  # by result name
-    features: list[CohortImages]  # the cohorts whose lesions a grader reads
+    features: list[MeasuredCohort]  # the cohorts whose lesions a grader reads
 
 
 class EvaluateLesionsJob(Settings):

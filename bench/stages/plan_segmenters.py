@@ -13,6 +13,7 @@ from bench.stages.jobs import (
     CohortImages,
     EvaluateLesionsJob,
     LabelledCohort,
+    MeasuredCohort,
     SegmentJob,
     SegmentTarget,
     TrainSegmenterJob,
@@ -78,10 +79,11 @@ def _segment_job(study: Study, run: str, train: TrainSegmenterJob) -> SegmentJob
         images = train.held_out if name == train.recipe.train_on else cohort.index().ids
         return SegmentTarget(cohort=cohort, images=images, reduced_to=reduced_to)
 
+    def measured(name: str, least_side: int) -> MeasuredCohort:
+        images = CohortImages.fingerprinted(Prepared.of(study, name))
+        return MeasuredCohort(**dict(images), least_side=least_side)
+
     return SegmentJob(
         targets={name: target(*result) for name, result in study.lesion_results_of(run).items()},
-        features=[
-            CohortImages.fingerprinted(Prepared.of(study, x))
-            for x in study.cohorts_measured_by(run)
-        ],
+        features=[measured(*x) for x in study.cohorts_measured_by(run).items()],
     )

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from bench import layout
 from bench.console import progress, say
 from bench.files import code_digest, digest, file_digest
@@ -22,7 +20,7 @@ from bench.results.segmentations import (
     write_features,
     write_predicted_masks,
 )
-from bench.stages.jobs import CohortImages, SegmentJob, SegmentTarget, segmenter_job_path
+from bench.stages.jobs import MeasuredCohort, SegmentJob, SegmentTarget, segmenter_job_path
 from bench.stats.pixel_counts import Logits, above
 from bench.training.checkpoint import discard_checkpoints
 from bench.training.device import set_up_device
@@ -96,9 +94,11 @@ class Segmenting:
         counts = count_images(self._segmenter, images, cohort.masks(), target.reduced_to, keep)
         write_document(path, counts, self.record.synthetic)
 
-    def measure(self, cohort: CohortImages, folder: Path) -> None:
-        index, record = cohort.index(), self.record
-        photographs = (decode(entry.path) for entry in progress(index.images, index.cohort))
-        values = np.array([self._segmenter.features(x, record.thresholds) for x in photographs])
-        path = features_path(folder, index.cohort)
-        write_features(path, index.ids, record.recipe.lesions, values, record.synthetic)
+    def measure(self, cohort: MeasuredCohort, folder: Path) -> None:
+        record, found = self.record, {}
+        for entry in progress(cohort.index().images, cohort.cohort):
+            image = decode(entry.path)
+            if min(image.shape[:2]) >= cohort.least_side:
+                found[entry.image] = self._segmenter.features(image, record.thresholds)
+        path = features_path(folder, cohort.cohort)
+        write_features(path, found, record.recipe.lesions, record.synthetic)

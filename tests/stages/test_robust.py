@@ -18,6 +18,7 @@ from bench.inference.folders import predict_folder
 from bench.inference.grader import TrainedGrader
 from bench.results.record import Record
 from bench.site.pages import build_site
+from bench.stages import predict, train
 from bench.stages.examples import load_examples
 from bench.training.checkpoint import load_weights
 from bench.training.grading import Examples
@@ -60,6 +61,11 @@ def inside(trained, monkeypatch):
     monkeypatch.chdir(trained)
 
 
+@pytest.fixture
+def own_copy(trained, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(trained, tmp_path / "workspace"))
+
+
 def rows(path):
     with Path(path).open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
@@ -83,6 +89,16 @@ def test_cut_points_grade_the_network_and_rounding_grades_the_stage():
         for row in rows(f"results/predictions/{name}/seed42/home-test.csv"):
             least, most = np.searchsorted(cut_points, float(row["score"]) + np.array([-1e-4, 1e-4]))
             assert least <= int(row["predicted"]) <= most
+
+
+def test_the_cut_points_that_training_fits_reach_the_record_and_the_grades(own_copy, monkeypatch):
+    # The shrunk model's own are rounding's, which would show nothing.
+    monkeypatch.setattr("bench.training.grading.cut_points_for", lambda *_: (-3.0, -2.0, -1.0, 9.0))
+    for stage in (train, predict):
+        stage.run("robust/seed42")
+    assert read_json("models/robust/seed42/record.json")["cut_points"] == [-3, -2, -1, 9]
+    graded = rows("results/predictions/robust/seed42/home-test.csv")
+    assert {row["predicted"] for row in graded} == {"3"}
 
 
 @pytest.mark.parametrize("name", ["robust", "staged"])
@@ -132,8 +148,7 @@ def test_an_ablation_stands_only_on_its_variants_page(tmp_path):
     )
 
 
-def test_what_trained_the_segmenter_does_not_fit_the_lesion_stage(trained, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(trained, tmp_path / "workspace"))
+def test_what_trained_the_segmenter_does_not_fit_the_lesion_stage(own_copy):
     with editing_params() as params:
         params["variants"]["staged"]["features"]["fit_on"] = "home-train"
         params["runs"]["live"] = ["staged/seed42"]
@@ -152,10 +167,24 @@ def test_a_photograph_too_small_for_the_segmenter_keeps_the_networks_grade(tmp_p
     assert [x["score"] == y["score"] for x, y in zip(alone, staged, strict=True)] == [True, False]
     assert [x["HE_regions"].isdigit() for x in staged] == [False, True]
 
-    index = Prepared(dataset="home", cohort="home-val").index()
+
+def test_photographs_that_no_grader_reads_the_lesions_of_are_not_segmented(own_copy):
+    with editing_params() as params:
+        params["variants"]["staged"]["features"]["least_side"] = 999
+        params["variants"]["tiny-fused"]["cohorts"] = ["home-val"]
+    run_stages("validate", "plan_segmenters", "segment")
+    folder = Path("results/segmentations", SEGMENTER, "features")
+    assert read_json(folder / "home-val.json")["images"]
+    assert not read_json(folder / "home-test.json")["images"]
+
     recipe = load_study().variants["staged"]
-    gated = recipe.features.model_copy(update={"least_side": 999})
-    assert np.isnan(load_examples(index, recipe.preprocessing, gated).features).all()
+    for cohort in ("home-val", "home-test"):
+        index = Prepared(dataset="home", cohort=cohort).index()
+        features = load_examples(index, recipe.preprocessing, recipe.features).features
+        np.testing.assert_array_equal(features, np.full((len(index.ids), 8), np.nan))
+    ungated = recipe.features.model_copy(update={"least_side": 0})
+    with pytest.raises(InputError, match=f"lacks {len(index.ids)} of the photographs"):
+        load_examples(index, recipe.preprocessing, ungated)
 
 
 def test_each_photograph_is_decided_by_the_lines_of_the_model_that_graded_it():
