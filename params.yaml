@@ -33,6 +33,7 @@ segmenter_runs:
   live: []
   recorded:
     - joint-unet/seed42
+    - joint-unet/seed42-all
     - first-joint-unet/seed42
     - paper-unet/seed42
 
