@@ -28,6 +28,10 @@ runs:
     - robust/seed123
     - robust/seed456
     - robust/seed789
+    - robust-lesion/seed42
+    - robust-lesion/seed123
+    - robust-lesion/seed456
+    - robust-lesion/seed789
 
 segmenter_runs:
   live: []
