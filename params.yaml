@@ -233,6 +233,36 @@ variants:
       threshold_on: deepdrid-dev  # a 224 px copy of APTOS has no photograph that reaches least_side
     probes: []  # they would leave the lesions as they are
 
+  # Each of these leaves one part out of robust. They came after it was frozen, and chose nothing.
+  robust-no-drawn-lesions:
+    <<: &ablation
+      <<: *robust
+      ablation_of: robust
+      note: ""
+      cohorts: [aptos-val, aptos-test, messidor2, idrid, deepdrid-dev]
+      probes: [cropped-frame]
+    description: No lesions are drawn.
+    drawn_lesions: 0
+
+  robust-no-augmentation:
+    <<: *ablation
+    description: Images are only flipped and turned, with no glare, bands, contrast, sharpness or noise.
+    augmentation:
+      - horizontal_flip: {probability: 0.5}
+      - rotate: {degrees: 180, zoom: [0.95, 1.25], fill: 0.5, probability: 1}
+
+  robust-no-camera-balance:
+    <<: *ablation
+    description: Every training image comes up once an epoch, whatever its camera.
+    camera_balance: 0
+
+  robust-no-ordinal:
+    <<: *ablation
+    description: A softmax head, graded by its likeliest grade.
+    model:
+      timm: {backbone: tf_efficientnetv2_b0.in1k, dropout: 0.2, drop_path: 0.1}
+    grade_by: likeliest
+
   outline-only:
     description: Sees only the shape of the field of view, and nothing of the retina.
     floor: true
