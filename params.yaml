@@ -263,6 +263,32 @@ variants:
       timm: {backbone: tf_efficientnetv2_b0.in1k, dropout: 0.2, drop_path: 0.1}
     grade_by: likeliest
 
+  robust-no-preprocessing:
+    <<: *ablation
+    description: >-
+      Photographs are only resized. No lesions can be drawn on those, so set it against
+      robust-no-drawn-lesions.
+    preprocessing:
+      - resize: {size: 288}
+    drawn_lesions: 0
+    augmentation:  # robust's, with black for grey as the colour outside the retina
+      - horizontal_flip: {probability: 0.5}
+      - glare: {spots: 14, probability: 0.35}
+      - cut_bands: {most: 0.16, fill: 0, probability: 0.7}
+      - rotate: {degrees: 180, zoom: [0.95, 1.25], probability: 1}
+      - contrast: {low: 0.7, high: 1.35, each_channel: true, probability: 0.8}
+      - sharpness: {low: 0.2, high: 2.2, probability: 0.7}
+      - noise: {most: 0.04, probability: 0.5}
+
+  robust-no-larger-input:
+    <<: *ablation
+    description: It predicts at 224 px, as it trains.
+    preprocessing:
+      - fit_disc: {size: 224}
+      - subtract_background: {radius: 0.03, gain: 4, rim: 0.025}
+      - normalise_contrast: {spread: 9}
+    train_size: null
+
   outline-only:
     description: Sees only the shape of the field of view, and nothing of the retina.
     floor: true
