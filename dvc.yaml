@@ -226,9 +226,11 @@ stages:
       - results/audit
       - results/segmentations
       - ${code}/stages/plan.py
+      - ${code}/stages/lesion_features.py
       - ${code}/stages/recorded.py
       - ${code}/stages/jobs.py
       - ${code}/datasets
+      - ${code}/imaging
       - ${code}/results
     outs:
       - build/runs: {cache: false}
@@ -242,6 +244,7 @@ stages:
         - ${code}/stages/train.py
         - ${code}/stages/training_data.py
         - ${code}/stages/examples.py
+        - ${code}/stages/lesion_features.py
         - ${code}/training/balance.py
         - ${code}/training/batches.py
         - ${code}/training/checkpoint.py
@@ -288,6 +291,7 @@ stages:
         - models/${item}
         - ${code}/stages/predict.py
         - ${code}/stages/examples.py
+        - ${code}/stages/lesion_features.py
         - ${code}/inference/grad_cam.py
         - ${code}/inference/grader.py
         - ${code}/training

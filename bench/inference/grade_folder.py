@@ -22,7 +22,7 @@ from bench.inference.segmenter import TrainedSegmenter
 from bench.results.documents import as_json
 from bench.results.predictions import COLUMNS, UNGRADABLE_ROW, prediction_rows
 from bench.results.record import Record, SegmenterRecord
-from bench.results.segmentations import feature_names
+from bench.results.segmentations import feature_names, large_enough
 from bench.tables.cells import as_cell
 from bench.tables.writing import refuse_other_table, write_table
 from bench.training.device import set_up_device
@@ -106,7 +106,7 @@ def _reader(
         segmenter = TrainedSegmenter.load(within, own.recipe, set_up_device())
 
         def lesions(image: Pixels) -> Iterable[float]:
-            if min(image.shape[:2]) < features.least_side:
+            if not large_enough(image.shape[:2], features.least_side):
                 return [math.nan] * record.features
             # Rounded as the features' file rounds them.
             return map(as_json, segmenter.features(image, own.thresholds))

@@ -57,6 +57,11 @@ def feature_names(lesions: Sequence[Lesion]) -> list[str]:
     return [f"{lesion}_{figure}" for lesion in lesions for figure in ("area", "regions")]
 
 
+def large_enough(sides: Sequence[int], least_side: int) -> bool:
+    """Whether a photograph of this height and width, in either order, has its lesions read."""
+    return min(sides) >= least_side
+
+
 def write_features(
     path: Path, found: Mapping[str, Sequence[float]], lesions: Sequence[Lesion], synthetic: bool
 ) -> None:

@@ -26,6 +26,7 @@ from bench.stages.jobs import (
     TrainJob,
     run_job_path,
 )
+from bench.stages.lesion_features import load_lesions
 from bench.stages.recorded import check_training_data, features_digest
 
 
@@ -114,10 +115,11 @@ class _Planner:
         return LabelledCohort(**dict(images), labels_fingerprint=self._labels(images.cohort))
 
     def _read_by(self, recipe: Recipe, cohort: str) -> CohortImages:
-        segmenter = recipe.features.lesions_from
-        return self._measured(segmenter, cohort) if segmenter else self._images(cohort)
+        if not (segmenter := recipe.features.lesions_from):
+            return self._images(cohort)
+        return self._measured(segmenter, cohort, recipe.features.least_side)
 
-    def _measure(self, segmenter: str, cohort: str) -> CohortImages:
+    def _measure(self, segmenter: str, cohort: str, least_side: int) -> CohortImages:
         images, folder = self._images(cohort), layout.SEGMENTATIONS / segmenter
         if (
             SegmenterRecord.read(folder / layout.RECORD_NAME).measured.get(cohort)
@@ -127,6 +129,8 @@ class _Planner:
                 f"{segmenter} has not measured the lesions in this copy of {cohort}; make that "
                 "run live, or list other cohorts for the variants that read it"
             )
+        # A recorded run may have skipped small photographs. Say so now, and not after training.
+        load_lesions(images.index(), segmenter, least_side)
         return images.model_copy(update={"features_digest": features_digest(segmenter, cohort)})
 
     def _deal(self, cohort: str) -> list[list[str]]:

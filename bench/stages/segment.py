@@ -16,6 +16,7 @@ from bench.results.documents import write_document
 from bench.results.record import SegmenterRecord
 from bench.results.segmentations import (
     features_path,
+    large_enough,
     predicted_masks_path,
     write_features,
     write_predicted_masks,
@@ -98,7 +99,7 @@ class Segmenting:
         record, found = self.record, {}
         for entry in progress(cohort.index().images, cohort.cohort):
             image = decode(entry.path)
-            if min(image.shape[:2]) >= cohort.least_side:
+            if large_enough(image.shape[:2], cohort.least_side):
                 found[entry.image] = self._segmenter.features(image, record.thresholds)
         path = features_path(folder, cohort.cohort)
         write_features(path, found, record.recipe.lesions, record.synthetic)
