@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from bench.config.cohorts import Role
+from bench.config.recipe import Recipe
 from bench.results.documents import Document
 from bench.site.charts.parts import Chart
 from bench.site.charts.standings import Slope, external_drop
@@ -11,7 +12,6 @@ from bench.site.results import Results
 from bench.site.tables import BLANK, Cell, Style, Table, decimal, figure, number, percent, signed
 
 FIGURES = {"qwk": "QWK", "auc": "Referable AUC"}
-_ABSENT = {None: Cell("not run"), False: Cell("not external")}
 
 
 def page(results: Results) -> Document:
@@ -114,7 +114,6 @@ def standings(results: Results, cohort: str, key: str = "qwk") -> Table:
     def row(name: str) -> list[Cell]:
         variant = variants[name]
         away = variant["cohorts"][cohort]
-        elsewhere = (variant["cohorts"].get(x, {"external": None}) for x in others)
         return [
             variant_cell(comparison, name, cohort),
             _rank(name, [*ranking], comparison["pairs"][cohort][key]),
@@ -124,7 +123,7 @@ def standings(results: Results, cohort: str, key: str = "qwk") -> Table:
             _rank_change(name, ranking, key),
             *(_spread(away.get(x), percent) for x in ("sensitivity", "specificity")),
             _spread(away.get("ece")),
-            *(_spread(x.get(key)) if x["external"] else _ABSENT[x["external"]] for x in elsewhere),
+            *(_elsewhere(comparison, variant, x, key) for x in others),
             number(len(away["runs"])),
             _cost(results.records(name).values()),
         ]
@@ -184,6 +183,14 @@ def _spread(spread: Document | None, style: Style = decimal) -> Cell:
     return figure(spread, "mean", style) if spread else Cell("not given")
 
 
+def _elsewhere(comparison: Document, variant: Document, cohort: str, key: str) -> Cell:
+    standing = variant["cohorts"].get(cohort)
+    if standing and standing["external"]:
+        return _spread(standing.get(key))
+    seen = standing or comparison["cohorts"][cohort]["dataset"] in variant["trained_on"]
+    return Cell("not external" if seen else "not run")
+
+
 def _rank(name: str, ranking: list[str], pairs: list[Document]) -> Cell:
     """Its range holds every place that no corrected comparison rules out."""
     if name not in ranking:
@@ -219,9 +226,11 @@ def _cost(records: Iterable[Document]) -> Cell:
     for record in records:
         if cost := record.get("cost"):
             giga = cost["multiply_adds"] / 1e9
+            segments = Recipe(**record["recipe"]).features.lesions_from
             return Cell(
                 f"{giga:.2g}" if giga >= 0.01 else "<0.01",
                 f"{record['parameters'] / 1e6:.2g}M weights",
                 giga,
+                badges=["+ segmenter"] if segments else [],
             )
     return BLANK

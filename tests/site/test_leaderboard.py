@@ -2,6 +2,7 @@ import copy
 
 from bench.site import leaderboard
 from bench.site.results import Results
+from tests.workspaces import ROOT
 
 
 def test_ranks_give_their_range_and_their_change_and_floors_and_post_hoc_recipes_have_none(
@@ -40,3 +41,16 @@ def test_ranks_give_their_range_and_their_change_and_floors_and_post_hoc_recipes
     assert leaderboard.finding(results.comparison).startswith(
         "The best of 3 variants, a, scores a QWK of 0.70 on home-test, and 0.60"
     )
+
+
+def test_a_cost_that_leaves_out_a_segmenter_says_so(workspace):
+    table = leaderboard.standings(Results(), "away")
+    badges = {row[0].text: row[table.header.index("Cost, GMAC")].badges for row in table.rows}
+    assert badges == {"tiny": [], "tiny-fused": ["+ segmenter"]}
+
+
+def test_a_cohort_that_trained_a_variant_is_not_external_even_if_it_was_not_predicted(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    table = leaderboard.standings(Results(), "messidor2")
+    idrid = {row[0].text: row[table.header.index("idrid")].text for row in table.rows}
+    assert (idrid["robust-lesion"], idrid["paper-b0-fft"]) == ("not external", "not run")
