@@ -1,4 +1,4 @@
-"""A U-Net's decoder block, with smp's weights and answers and about half of its arithmetic."""
+"""A U-Net's decoder block, with smp's weights and answers and less arithmetic."""
 
 import torch
 from segmentation_models_pytorch.decoders.unet.decoder import UnetDecoderBlock
