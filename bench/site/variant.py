@@ -8,8 +8,8 @@ from pathlib import PureWindowsPath
 from ruamel.yaml import YAML
 
 from bench import layout
-from bench.config.recipe import Recipe
 from bench.results.documents import Document
+from bench.site import ablations
 from bench.site.charts.curves import grade_charts, training_charts
 from bench.site.galleries import galleries
 from bench.site.leaderboard import variant_cell
@@ -25,7 +25,6 @@ from bench.site.tables import (
     figure,
     number,
     percent,
-    signed,
     tenths,
 )
 
@@ -69,9 +68,7 @@ def page(results: Results, photographs: Photographs, name: str) -> Document:
         "run": run,
         "standing": _standing(variant),
         "cohorts": cohorts,
-        "ablations": [
-            x for x in (_ablations(variant), _probes(variant), _neighbours(results, name)) if x.rows
-        ],
+        "ablations": ablations.section(results, name),
         "grad_cam": list(_grad_cam(results, name)),
         "galleries": {
             (x.title,): x
@@ -103,78 +100,6 @@ def _standing(variant: Document) -> Table:
     ]
     return Table(
         "Means of the runs", ["Cohort", "Images", *(x for x, _ in _FIGURES.values())], rows
-    )
-
-
-def _ablations(variant: Document) -> Table:
-    rows = [
-        [
-            Cell(x["variant"], x["description"]),
-            Cell(x["cohort"]),
-            Cell(", ".join(x["runs"])),
-            figure(x.get("qwk"), "probed"),
-            *(figure(x.get(key), "change", signed) for key in ("qwk", "auc")),
-        ]
-        for x in variant["ablations"]
-    ]
-    header = ["Ablation", "Cohort", "Runs", "QWK", "Change in QWK", "Change in AUC"]
-    note = (
-        "Each run is paired with the whole recipe's run of the same seed. With one seed, an "
-        "interval covers patients alone, so set a change against the spread between seeds too."
-    )
-    return Table("Retrained without one part", header, rows, note)
-
-
-def _probes(variant: Document) -> Table:
-    rows = [
-        [
-            Cell(probe["probe"], probe["description"]),
-            Cell(probe["cohort"]),
-            figure(probe.get("qwk"), "probed"),
-            figure(probe.get("qwk"), "change", signed),
-            *(
-                figure(probe.get("healthy_called_diseased"), x, percent)
-                for x in ("probed", "baseline")
-            ),
-        ]
-        for probe in variant["probes"]
-    ]
-    header = [
-        "Probe",
-        "Cohort",
-        "QWK",
-        "Change",
-        "Healthy eyes called diseased",
-        "Without the probe",
-    ]
-    return Table("The same weights on changed photographs", header, rows)
-
-
-def _neighbours(results: Results, name: str) -> Table:
-    """Variants whose recipe differs from this one's in a single key."""
-    recipes = {
-        x: dict(Recipe(**y["recipe"]))
-        for x in results.variants
-        for y in results.records(x).values()
-    }
-    rows = []
-    for cohort, pairs in results.comparison["pairs"].items():
-        for pair in pairs["qwk"]:
-            if name not in (pair["first"], pair["second"]):
-                continue
-            first, second = (recipes.get(pair[side], {}) for side in ("first", "second"))
-            keys = [x for x in first if x in second and first[x] != second[x]]
-            if len(keys) == 1:
-                rows.append(
-                    [
-                        Cell(f"{pair['first']} over {pair['second']}"),
-                        Cell(keys[0]),
-                        Cell(cohort),
-                        figure(pair, "difference", signed),
-                    ]
-                )
-    return Table(
-        "Retrained with one change", ["Pair", "Differs in", "Cohort", "Difference in QWK"], rows
     )
 
 

@@ -50,17 +50,7 @@ class VariantResults:
             "runs": [short_name_of(run) for run in self.runs],
             "in_domain": self.in_domain,
             "cohorts": {cohort: self._standing(cohort) for cohort in self.figures},
-            "probes": [
-                {
-                    "probe": probe,
-                    "cohort": cohort,
-                    "description": study.probes[probe].description,
-                    **effects,
-                }
-                for cohort, probe in study.probes_of(self.name)
-                if cohort in self.figures
-                and (effects := probe_effects(self._figures(cohort, probe), self.figures[cohort]))
-            ],
+            "probes": self._probes(),
             "ablations": [
                 {
                     "variant": x.name,
@@ -68,6 +58,7 @@ class VariantResults:
                     "description": study.variants[x.name].description,
                     "runs": [*map(short_name_of, x.runs)],
                     **self._changed_by(x, cohort),
+                    "probes": x._probes(cohort),
                 }
                 for x in ablations
                 for cohort in x.figures
@@ -84,6 +75,20 @@ class VariantResults:
             if cohort in self._cohorts
             and self._cohorts[cohort].images
             and self._cohorts[cohort].outputs(run, probe) is None
+        ]
+
+    def _probes(self, only: str | None = None) -> list[Document]:
+        return [
+            {
+                "probe": probe,
+                "cohort": cohort,
+                "description": self._study.probes[probe].description,
+                **effects,
+            }
+            for cohort, probe in self._study.probes_of(self.name)
+            if cohort in self.figures
+            and only in (None, cohort)
+            and (effects := probe_effects(self._figures(cohort, probe), self.figures[cohort]))
         ]
 
     def _changed_by(self, ablation: "VariantResults", cohort: str) -> dict[str, ProbeEffect]:

@@ -44,9 +44,10 @@ def trained(finished_smoke, tmp_path_factory):
         params["cohorts"]["away"]["may_train"] = True
         params["reproductions"] = {}
         features = {"lesions_from": SEGMENTER, "fit_on": "away", "least_side": 60}
+        params["probes"]["swapped"] = {"cohorts": ["away"], "after": ["swap_red_blue"]}
         params["variants"] |= {
             "robust": shrunk("robust", note="Chosen <b>elsewhere</b>."),
-            "undrawn": shrunk("robust", drawn_lesions=0, ablation_of="robust"),
+            "undrawn": shrunk("robust", drawn_lesions=0, ablation_of="robust", probes=["swapped"]),
             "staged": shrunk("robust-lesion", features=features),
         }
         params["runs"]["live"] = [f"{x}/seed42" for x in ("robust", "undrawn", "staged")]
@@ -141,6 +142,9 @@ def test_an_ablation_stands_only_on_its_variants_page(tmp_path):
         for x in ("robust", "undrawn")
     )
     assert found["auc"]["change"] == pytest.approx(part - whole, abs=1e-4)
+    (probe,) = found["probes"]
+    swapped = read_json("results/metrics/undrawn/seed42/probes/swapped/away.json")
+    assert probe["auc"]["change"] == pytest.approx(swapped["referable"]["auc"] - part, abs=1e-4)
     build_site(tmp_path / "site")
     assert "undrawn" in (tmp_path / "site/variant-robust.html").read_text(encoding="utf-8")
     assert "robust: Chosen &lt;b&gt;elsewhere" in (tmp_path / "site/index.html").read_text(
@@ -182,9 +186,13 @@ def test_photographs_that_no_grader_reads_the_lesions_of_are_not_segmented(own_c
         index = Prepared(dataset="home", cohort=cohort).index()
         features = load_examples(index, recipe.preprocessing, recipe.features).features
         np.testing.assert_array_equal(features, np.full((len(index.ids), 8), np.nan))
-    ungated = recipe.features.model_copy(update={"least_side": 0})
-    with pytest.raises(InputError, match=f"lacks {len(index.ids)} of the photographs"):
-        load_examples(index, recipe.preprocessing, ungated)
+
+    with editing_params() as params:
+        params["variants"]["staged"]["features"]["least_side"] = 60
+        params["segmenter_runs"] = {"live": [], "recorded": [SEGMENTER]}
+    run_stages("validate")
+    with pytest.raises(InputError, match=r"lacks \d+ of the photographs"):
+        run_stages("plan")
 
 
 def test_each_photograph_is_decided_by_the_lines_of_the_model_that_graded_it():

@@ -1,6 +1,6 @@
-"""Variants against one another: the fall from in-domain to external, and every run."""
+"""Variants against one another: the fall from in-domain to external, every run, and ablations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -108,16 +108,45 @@ def every_run(variants: Mapping[str, Document], cohort: str) -> Chart:
                 hovertemplate="%{text}: %{x:.3f}",
             ),
         ]
-    rows = axis(
-        tickvals=[*range(len(variants))],
-        ticktext=[*map(text, variants)],
-        range=[len(variants) - 0.5, -0.5],
-        zeroline=False,
-    )
     caption = (
         "Each dot is one run. The bar is the 95% interval of their mean, over patients and seeds."
     )
-    return chart(caption, traces, axis("QWK"), rows, 110 + 42 * len(variants))
+    return chart(caption, traces, axis("QWK"), _rows(variants), 110 + 42 * len(variants))
+
+
+def changes_without(
+    ablations: Sequence[Document], cohorts: Sequence[str], key: str, figure: str
+) -> Chart:
+    names = [*dict.fromkeys(x["variant"] for x in ablations)]
+    traces = []
+    for number, cohort in enumerate(cohorts):
+        shift = 0.7 * ((number + 0.5) / len(cohorts) - 0.5)
+        effects = {
+            names.index(x["variant"]) + shift: x[key]
+            for x in ablations
+            if x["cohort"] == cohort and x.get(key, {}).get("change") is not None
+        }
+        changes = [x["change"] for x in effects.values()]
+        bars = error_bars([*effects.values()], "change")
+        traces.append(
+            dots(changes, effects, cohort, colour(number), error_x=bars, hovertemplate="%{x:+.3f}")
+        )
+    return chart(
+        f"{figure} without one part, less the whole recipe's, with its 95% interval.",
+        traces,
+        axis(f"Change in {figure}", zerolinecolor=GREY),
+        _rows(names),
+        110 + 14 * len(names) * (len(cohorts) + 1),
+    )
+
+
+def _rows(names: Collection[str]) -> Document:
+    return axis(
+        tickvals=[*range(len(names))],
+        ticktext=[*map(text, names)],
+        range=[len(names) - 0.5, -0.5],
+        zeroline=False,
+    )
 
 
 def _label(slope: Slope, end: float, height: float, shade: str) -> Document:
