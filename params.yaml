@@ -32,6 +32,8 @@ runs:
     - robust-lesion/seed123
     - robust-lesion/seed456
     - robust-lesion/seed789
+    - robust-no-drawn-lesions/seed42
+    - robust-no-augmentation/seed42
 
 segmenter_runs:
   live: []

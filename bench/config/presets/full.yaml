@@ -98,6 +98,8 @@ runs:
     - robust-lesion/seed123
     - robust-lesion/seed456
     - robust-lesion/seed789
+    - robust-no-drawn-lesions/seed42
+    - robust-no-augmentation/seed42
     - paper-b0-lesion/seed42
     - paper-b0-fft/seed42
     - paper-b0-lesion-fft/seed42
