@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from bench.site.pages import build_site
-from tests.workspaces import invoke, read_json
+from tests.workspaces import ROOT, invoke, read_json
 
 HOSTILE = '=<img src=x onerror="alert(1)"></script><b>bold</b>'
 PAGES = [
@@ -128,6 +128,36 @@ def test_the_viewer_switches_layers_and_zooms(finished_smoke, visit):
         with_interval(metrics["mean"], "aupr")
         in shown(page, "Means over the lesions on away-lesions").inner_text()
     )
+
+
+def test_the_published_ablations_are_drawn_and_tabled(tmp_path, monkeypatch, visit):
+    (tmp_path / "results").symlink_to(ROOT / "results")
+    monkeypatch.chdir(tmp_path)
+    build_site(Path("site"))
+    robust = read_json("results/comparison.json")["variants"]["robust"]
+    on_idrid = [x for x in robust["ablations"] if x["cohort"] == "idrid"]
+    assert on_idrid
+
+    page = visit("site/variant-robust.html")
+    chart = page.get_by_role("img", name=re.compile("^QWK without one part"))
+    chart.scroll_into_view_if_needed()
+    chart.locator(".point").first.wait_for(state="attached")
+    drawn = chart.evaluate("""chart => {
+        const {x, y} = chart.data.find(trace => trace.name === "idrid");
+        return y.map((row, at) => [chart.layout.yaxis.ticktext[Math.round(row)], x[at]]);
+    }""")
+    assert drawn == [[x["variant"], x["qwk"]["change"]] for x in on_idrid]
+
+    page.locator(".switch", has_text="Retrained without").get_by_role("combobox").select_option(
+        "idrid"
+    )
+    table = shown(page, "Retrained without one part, on idrid")
+    for row, x in zip(table.locator("tbody tr").all_inner_texts(), on_idrid, strict=True):
+        assert row.startswith(x["variant"])
+        assert with_interval(x["auc"], "probed") in row
+    whole = robust["cohorts"]["idrid"]
+    for row, run in zip(table.locator("tfoot tr").all_inner_texts(), whole["runs"], strict=True):
+        assert with_interval(whole["qwk"]["by_run"], run) in row
 
 
 def test_every_table_reads_without_a_script(finished_smoke, visit):
