@@ -226,11 +226,8 @@ def _cost(records: Iterable[Document]) -> Cell:
     for record in records:
         if cost := record.get("cost"):
             giga = cost["multiply_adds"] / 1e9
-            segments = Recipe(**record["recipe"]).features.lesions_from
-            return Cell(
-                f"{giga:.2g}" if giga >= 0.01 else "<0.01",
-                f"{record['parameters'] / 1e6:.2g}M weights",
-                giga,
-                badges=["+ segmenter"] if segments else [],
-            )
+            detail = f"{record['parameters'] / 1e6:.2g}M weights"
+            if Recipe(**record["recipe"]).features.lesions_from:
+                detail = "+ a segmenter"
+            return Cell(f"{giga:.2g}" if giga >= 0.01 else "<0.01", detail, giga)
     return BLANK

@@ -45,8 +45,9 @@ def test_ranks_give_their_range_and_their_change_and_floors_and_post_hoc_recipes
 
 def test_a_cost_that_leaves_out_a_segmenter_says_so(workspace):
     table = leaderboard.standings(Results(), "away")
-    badges = {row[0].text: row[table.header.index("Cost, GMAC")].badges for row in table.rows}
-    assert badges == {"tiny": [], "tiny-fused": ["+ segmenter"]}
+    costs = {row[0].text: row[table.header.index("Cost, GMAC")].detail for row in table.rows}
+    assert costs["tiny"].endswith("M weights")
+    assert costs["tiny-fused"] == "+ a segmenter"
 
 
 def test_a_cohort_that_trained_a_variant_is_not_external_even_if_it_was_not_predicted(monkeypatch):

@@ -134,7 +134,7 @@ def changes_without(
     return chart(
         f"{figure} without one part, less the whole recipe's, with its 95% interval.",
         traces,
-        axis(f"Change in {figure}", zerolinecolor=GREY),
+        axis("Change", zerolinecolor=GREY),
         _rows(names),
         110 + 14 * len(names) * (len(cohorts) + 1),
     )
