@@ -32,7 +32,7 @@ def judge(
     if evidence is None:
         return None, ""
     if "value_lo" not in evidence:
-        return "inconclusive", "Our figure is undefined."
+        return "inconclusive", "Our figure has no interval."
     low, high = evidence["value_lo"], evidence["value_hi"]
     least, most = claim.holds
     if high < least or low > most:

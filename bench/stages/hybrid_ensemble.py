@@ -41,11 +41,12 @@ def _on(study: Study, cast: HybridEnsembleCast, name: str) -> Document:
         return {x: difference(found[first][x], found[second][x]) for x in sorted(shared)}
 
     over = {part: lead(cast.variant, rival) for part, rival in cast.rivals.items()}
-    leads = [each[x] for each in over.values() for x in _CLAIMED if x in each and each[x].interval]
+    leads = [each[x] for each in over.values() for x in _CLAIMED if x in each]
     weakest: Document = {}
     if leads and len(leads) == len(over) * len(_CLAIMED):
         # All must hold at once, so the weakest decides, and no correction is needed.
-        weakest["over_all"] = min(leads, key=lambda lead: lead.interval)
+        # A lead without an interval is the weakest of all.
+        weakest["over_all"] = min(leads, key=lambda lead: lead.interval or ())
     return weakest | {
         "hybrid": {figure: runs.estimate() for figure, runs in found[cast.variant].items()},
         "over": over,

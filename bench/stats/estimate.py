@@ -14,6 +14,11 @@ class Estimate:
     interval: tuple[float, float] | None = None
     reason: str | None = None  # why the value is None
 
+    def __post_init__(self) -> None:
+        # Resamples that all agree, as those of a perfect score do, say nothing of its error.
+        if self.interval and self.interval[0] == self.interval[1]:
+            object.__setattr__(self, "interval", None)
+
     @classmethod
     def undefined(cls, reason: str) -> "Estimate":
         return cls(None, reason=reason)

@@ -9,6 +9,7 @@ from scipy.ndimage import distance_transform_edt
 from bench.lesions import MAP_SIZE
 from bench.stats.estimate import Estimate
 from bench.stats.inputs import Floats, Ints
+from bench.stats.proportions import Denominator
 from bench.stats.resampling import image_weights, percentile_interval
 
 _TOLERANCE = 15  # pixels of a lesion map, as is usual in the pointing game
@@ -37,13 +38,20 @@ def localisation(grids: Floats, control: Floats, lesions: Floats, unit: Ints) ->
             for at, name in enumerate(_FIGURES)
         }
 
+    def shares(scores: Floats) -> dict[str, Estimate]:
+        """Pointing is often near 1, where the bootstrap's interval is too narrow."""
+        hits = scores[:, 0]
+        images = Denominator(len(unit), len(np.unique(unit)))
+        interval = images.interval(hits.mean(), lambda: weights @ hits / weights.sum(axis=1))
+        return means(scores) | {"pointing": Estimate(float(hits.mean()), interval)}
+
     return {
         "n": len(lesions),
         "empty_maps": int((~grids.any(axis=(1, 2, 3))).sum()),
         "lesion_share": float(lesions.mean()),
-        "grad_cam": means(ours),
-        "branches": [means(_scores(branch, lesions)) for branch in grids.swapaxes(0, 1)],
-        **{name: means(scores) for name, scores in baselines.items()},
+        "grad_cam": shares(ours),
+        "branches": [shares(_scores(branch, lesions)) for branch in grids.swapaxes(0, 1)],
+        **{name: shares(scores) for name, scores in baselines.items()},
         **{f"over_{name}": means(ours - scores) for name, scores in baselines.items()},
     }
 

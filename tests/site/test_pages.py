@@ -31,8 +31,10 @@ def shown(page, name):
 
 
 def with_interval(document, key):
-    low, high = (document[f"{key}_{end}"] for end in ("lo", "hi"))
-    return f"{document[key]:.3f}\n{low:.3f} to {high:.3f}".replace("-", "\N{MINUS SIGN}")
+    text = f"{document[key]:.3f}"
+    if f"{key}_lo" in document:  # a collapsed run's QWK has none
+        text += f"\n{document[f'{key}_lo']:.3f} to {document[f'{key}_hi']:.3f}"
+    return text.replace("-", "\N{MINUS SIGN}")
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -65,10 +67,9 @@ def test_a_page_is_whole_accessible_and_fits_a_phone(finished_smoke, visit, name
 def test_the_leaderboard_switches_sorts_and_exports_the_comparisons_figures(finished_smoke, visit):
     variants = read_json(finished_smoke / "results/comparison.json")["variants"]
     page = visit(finished_smoke / "site/index.html")
-    assert (
-        with_interval(variants["tiny-fused"]["cohorts"]["away"]["qwk"], "mean")
-        in shown(page, "QWK on away").inner_text()
-    )
+    for cohort in ("home-test", "away"):
+        kappa = with_interval(variants["tiny"]["cohorts"][cohort]["qwk"], "mean")
+        assert kappa in shown(page, "QWK on away").inner_text()
 
     page.get_by_label("Figure").first.select_option("Referable AUC")
     table = shown(page, "Referable AUC on away")

@@ -51,7 +51,7 @@ def test_correction_can_turn_a_win_into_a_tie():
     variants = {"b": runs([0.50], 0.016, seed=1), "a": runs([0.55], 0.016, seed=2)}
     (alone,) = pairs(variants)
     assert (alone.first, alone.second, alone.distinguishable) == ("a", "b", True)
-    crowded = pairs(variants | {"c": runs([0.1]), "d": runs([0.0])})
+    crowded = pairs(variants | {"c": runs([0.1], 0.001), "d": runs([0.0])})
     assert [pair.distinguishable for pair in crowded] == [False] + [True] * 5
     assert crowded[0].difference == alone.difference
 
@@ -67,4 +67,5 @@ def test_a_probe_reports_the_healthy_eyes_that_it_turns_diseased():
     healthy = effects["healthy_called_diseased"]
     assert (healthy.baseline.value, healthy.probed.value, healthy.change.value) == (0, 0.25, 0.25)
     assert healthy.baseline.interval == pytest.approx((0, 1 - 0.025 ** (1 / 40)))
-    assert effects["specificity"].change.interval == (0, 0)
+    unmoved = effects["specificity"].change
+    assert (unmoved.value, unmoved.interval) == (0, None)

@@ -10,6 +10,7 @@ def test_heat_on_a_lesion_beats_both_baselines_and_an_empty_map_scores_by_chance
     grids[:, 0, 1, 5] = 1
     found = localisation(grids, np.zeros_like(grids), lesions, np.arange(4))
     assert [x["pointing"].value for x in (found["grad_cam"], found["centre_blob"])] == [1, 0]
+    assert found["grad_cam"]["pointing"].interval == pytest.approx((0.025 ** (1 / 4), 1))
     # A bilinear tent has three quarters of its mass within its own cell, along each axis.
     assert found["grad_cam"]["heat_on_lesions"].value == pytest.approx(0.75**2)
 

@@ -70,3 +70,9 @@ def test_drawing_kinds_of_unit_is_the_same_bootstrap_as_drawing_units(cohort):
     measure, unit = qwk_measure(reference.grade, outputs.grade), reference.by_image().unit
     by_kind, by_unit = bootstrap(measure, unit), SharedResamples(unit, seed=1).bootstrap(measure)
     assert stats.ks_2samp(by_kind, by_unit).statistic < 0.03
+
+
+def test_a_perfect_score_does_not_claim_an_interval_of_no_width():
+    is_case = np.arange(20) < 5
+    found = estimate(auc_measure(is_case, is_case.astype(float)), np.arange(20))
+    assert (found.value, found.interval) == (1, None)

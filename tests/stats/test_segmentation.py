@@ -81,13 +81,12 @@ def test_both_forms_of_aupr_match_scikit_learn(sharpness):
     assert ours["aupr_11"].value == pytest.approx(auc([x[truth].mean() for x in found], precision))
 
 
-def test_an_interval_spans_the_images_and_one_patient_has_no_spread():
+def test_an_interval_spans_the_images_and_one_patient_gives_none():
     logits, truth = eyes(1)
     each = [dice(logits[i] > 0, truth[i]) for i in (0, 1)]
     assert metrics(logits, truth)["image_dice"].interval == pytest.approx((min(each), max(each)))
     run = Segmented({"MA": counted(logits, truth)}, {"MA": 0.5})
-    low, high = lesion_metrics(run, np.zeros(3, int))["MA"]["image_dice"].interval
-    assert low == high
+    assert lesion_metrics(run, np.zeros(3, int))["MA"]["image_dice"].interval is None
 
 
 def test_a_lesion_that_no_image_shows_is_undefined_with_a_reason():
@@ -110,4 +109,5 @@ def test_the_threshold_is_the_best_of_those_offered():
 def test_differences_are_paired_by_image():
     good, poor = (Segmented({"MA": counted(*eyes(4, x))}, {"MA": 0.5}) for x in (6, 3))
     assert mean_differences(good, poor, np.arange(3))["aupr"].interval[0] > 0
-    assert mean_differences(good, good, np.arange(3))["aupr"].interval == (0, 0)
+    with_itself = mean_differences(good, good, np.arange(3))["aupr"]
+    assert (with_itself.value, with_itself.interval) == (0, None)
