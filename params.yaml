@@ -34,6 +34,8 @@ runs:
     - robust-lesion/seed789
     - robust-no-drawn-lesions/seed42
     - robust-no-augmentation/seed42
+    - robust-no-camera-balance/seed42
+    - robust-no-ordinal/seed42
 
 segmenter_runs:
   live: []

@@ -100,6 +100,8 @@ runs:
     - robust-lesion/seed789
     - robust-no-drawn-lesions/seed42
     - robust-no-augmentation/seed42
+    - robust-no-camera-balance/seed42
+    - robust-no-ordinal/seed42
     - paper-b0-lesion/seed42
     - paper-b0-fft/seed42
     - paper-b0-lesion-fft/seed42
