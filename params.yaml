@@ -36,6 +36,8 @@ runs:
     - robust-no-augmentation/seed42
     - robust-no-camera-balance/seed42
     - robust-no-ordinal/seed42
+    - robust-no-preprocessing/seed42
+    - robust-no-larger-input/seed42
 
 segmenter_runs:
   live: []

@@ -102,6 +102,8 @@ runs:
     - robust-no-augmentation/seed42
     - robust-no-camera-balance/seed42
     - robust-no-ordinal/seed42
+    - robust-no-preprocessing/seed42
+    - robust-no-larger-input/seed42
     - paper-b0-lesion/seed42
     - paper-b0-fft/seed42
     - paper-b0-lesion-fft/seed42
