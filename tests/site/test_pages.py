@@ -31,10 +31,8 @@ def shown(page, name):
 
 
 def with_interval(document, key):
-    text = f"{document[key]:.3f}"
-    if f"{key}_lo" in document:  # a collapsed run's QWK has none
-        text += f"\n{document[f'{key}_lo']:.3f} to {document[f'{key}_hi']:.3f}"
-    return text.replace("-", "\N{MINUS SIGN}")
+    low, high = (document[f"{key}_{end}"] for end in ("lo", "hi"))
+    return f"{document[key]:.3f}\n{low:.3f} to {high:.3f}".replace("-", "\N{MINUS SIGN}")
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -68,7 +66,9 @@ def test_the_leaderboard_switches_sorts_and_exports_the_comparisons_figures(fini
     variants = read_json(finished_smoke / "results/comparison.json")["variants"]
     page = visit(finished_smoke / "site/index.html")
     for cohort in ("home-test", "away"):
-        kappa = with_interval(variants["tiny"]["cohorts"][cohort]["qwk"], "mean")
+        standing = variants["tiny"]["cohorts"][cohort]
+        # A collapsed run's QWK is 0 in every resample, so it has no interval.
+        kappa = "0.000" if standing["collapsed"] else with_interval(standing["qwk"], "mean")
         assert kappa in shown(page, "QWK on away").inner_text()
 
     page.get_by_label("Figure").first.select_option("Referable AUC")

@@ -186,6 +186,9 @@ def test_photographs_that_no_grader_reads_the_lesions_of_are_not_segmented(own_c
         index = Prepared(dataset="home", cohort=cohort).index()
         features = load_examples(index, recipe.preprocessing, recipe.features).features
         np.testing.assert_array_equal(features, np.full((len(index.ids), 8), np.nan))
+    ungated = recipe.features.model_copy(update={"least_side": 0})
+    with pytest.raises(InputError, match=f"lacks {len(index.ids)} of the photographs"):
+        load_examples(index, recipe.preprocessing, ungated)
 
     with editing_params() as params:
         params["variants"]["staged"]["features"]["least_side"] = 60
